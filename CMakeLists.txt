@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.25)
+
+file(STRINGS core/version.h version_line REGEX "kVersion")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(dowser VERSION ${version} DESCRIPTION "Exhaustive GPU search of Minecraft worlds"
+        LANGUAGES CXX)
+
+option(DOWSER_CUDA "Build the CUDA engines if nvcc is found" ON)
+option(DOWSER_TESTS "Build the tests and benchmarks" ON)
+option(DOWSER_WERROR "Treat warnings as errors" OFF)
+option(DOWSER_QUICK_BUILD "Optimise only core/ and the engines, to compile sooner" OFF)
+set(DOWSER_SANITIZERS "" CACHE STRING "For -fsanitize=, such as address,undefined or thread")
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+# Rules, with no I/O. Only the kinds know protobuf.
+dowser_library(core HOT TREES core EXCLUDE core/kinds
+               LINK fmt::fmt PkgConfig::GMP ZLIB::ZLIB)
+dowser_protos(proto rpc)
+dowser_library(kinds TREES core/kinds LINK dowser_core dowser_proto)
+
+# The engines need neither protobuf nor gRPC, so they can be built on a bare GPU host.
+if(DOWSER_WITH_CUDA)
+  set(cuda_device worker/cuda/device.cu)
+else()
+  set(cuda_device worker/cuda/no_cuda.cc)
+endif()
+dowser_library(devices HOT FILES worker/device.cc worker/cpu/thread_pool.cc ${cuda_device}
+               LINK dowser_core Threads::Threads hwy::hwy)
+set(DOWSER_FINDERS clump pattern density coxeter claims races)
+foreach(finder IN LISTS DOWSER_FINDERS)
+  dowser_library(${finder}_engines HOT
+                 TREES worker/${finder} worker/cpu/${finder} worker/cuda/${finder}
+                 LINK dowser_devices)
+  list(APPEND all_engines dowser_${finder}_engines)
+endforeach()
+dowser_library(engines FILES worker/engines.cc worker/selftest.cc LINK dowser_kinds ${all_engines})
+
+dowser_library(net TREES net LINK dowser_core dowser_rpc OpenSSL::Crypto spdlog::spdlog)
+dowser_library(worker TREES worker/loop LINK dowser_engines dowser_net)
+
+dowser_library(server TREES server EXCLUDE server/web
+               LINK dowser_kinds dowser_net SQLiteCpp SQLite::SQLite3 gRPC::grpc++_reflection)
+dowser_embed(dowser_server migrations/embedded.h migration_files migrations/*.sql)
+
+dowser_library(client TREES client EXCLUDE client/main.cc LINK dowser_server dowser_worker)
+if(EXISTS ${PROJECT_SOURCE_DIR}/client/main.cc)
+  dowser_program(dowser FILES client/main.cc LINK dowser_client)
+endif()
+
+if(DOWSER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,125 @@
+# How folders become targets. A new file in a folder needs no change here.
+
+set(DOWSER_GENERATED ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${DOWSER_GENERATED})
+
+# The sources of a target: FILES, and all under TREES or directly in FOLDERS, less EXCLUDE.
+function(dowser_sources result)
+  cmake_parse_arguments(arg "HOT" "" "FILES;FOLDERS;TREES;EXCLUDE;LINK" ${ARGN})
+  set(extensions cc)
+  if(DOWSER_WITH_CUDA)
+    list(APPEND extensions cu)
+  endif()
+  set(sources ${arg_FILES})
+  foreach(extension IN LISTS extensions)
+    foreach(folder IN LISTS arg_FOLDERS)
+      file(GLOB found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.${extension})
+      list(APPEND sources ${found})
+    endforeach()
+    foreach(tree IN LISTS arg_TREES)
+      file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+           ${tree}/*.${extension})
+      list(APPEND sources ${found})
+    endforeach()
+  endforeach()
+  foreach(excluded IN LISTS arg_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX "^${excluded}(/|$)")
+  endforeach()
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+# HOT marks code that searches run through, which is optimised in every build.
+function(dowser_configure target)
+  cmake_parse_arguments(arg "HOT" "" "FILES;FOLDERS;TREES;EXCLUDE;LINK" ${ARGN})
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} SYSTEM PUBLIC ${DOWSER_GENERATED})
+  target_link_libraries(${target} PUBLIC ${arg_LINK})
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${DOWSER_CXX_FLAGS}>"
+                                           "$<$<COMPILE_LANGUAGE:CUDA>:${DOWSER_CUDA_FLAGS}>")
+  if(NOT arg_HOT)
+    dowser_optimise_less(${target})
+  endif()
+endfunction()
+
+function(dowser_optimise_less target)
+  if(DOWSER_QUICK_BUILD)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+  elseif(CMAKE_BUILD_TYPE STREQUAL Release)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O2>)
+  endif()
+endfunction()
+
+function(dowser_library name)
+  dowser_sources(sources ${ARGN})
+  if(NOT sources)
+    set(sources ${PROJECT_SOURCE_DIR}/cmake/empty.cc)
+  endif()
+  add_library(dowser_${name} STATIC ${sources})
+  dowser_configure(dowser_${name} ${ARGN})
+endfunction()
+
+function(dowser_program name)
+  dowser_sources(sources ${ARGN})
+  add_executable(${name} ${sources})
+  dowser_configure(${name} ${ARGN})
+endfunction()
+
+# Two libraries from proto/: the messages, and the gRPC stubs, which cost far more to compile.
+function(dowser_protos messages stubs)
+  set(root ${PROJECT_SOURCE_DIR}/proto)
+  file(GLOB_RECURSE protos CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.proto)
+  list(TRANSFORM protos PREPEND ${root}/ OUTPUT_VARIABLE proto_paths)
+  foreach(proto IN LISTS protos)
+    string(REGEX REPLACE "\\.proto$" "" stem ${DOWSER_GENERATED}/${proto})
+    set(outputs ${stem}.pb.cc ${stem}.pb.h)
+    set(flags --cpp_out=${DOWSER_GENERATED})
+    list(APPEND message_sources ${stem}.pb.cc)
+    if(proto MATCHES "_service\\.proto$")
+      list(APPEND outputs ${stem}.grpc.pb.cc ${stem}.grpc.pb.h)
+      list(APPEND flags --grpc_out=${DOWSER_GENERATED}
+           --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+      list(APPEND stub_sources ${stem}.grpc.pb.cc)
+    endif()
+    add_custom_command(OUTPUT ${outputs} COMMAND protobuf::protoc -I ${root} ${flags} ${proto}
+                       DEPENDS ${proto_paths} VERBATIM)
+  endforeach()
+  add_library(dowser_${messages} STATIC ${message_sources})
+  target_include_directories(dowser_${messages} SYSTEM PUBLIC ${DOWSER_GENERATED})
+  target_link_libraries(dowser_${messages} PUBLIC protobuf::libprotobuf)
+  add_library(dowser_${stubs} STATIC ${stub_sources})
+  target_link_libraries(dowser_${stubs} PUBLIC dowser_${messages} gRPC::grpc++)
+  dowser_optimise_less(dowser_${messages})
+  dowser_optimise_less(dowser_${stubs})
+endfunction()
+
+# Compiles files into a target. `header` declares `symbol`(), which lists them by name.
+function(dowser_embed target header symbol)
+  file(GLOB files CONFIGURE_DEPENDS ${ARGN})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(entries "")
+  foreach(path IN LISTS files)
+    cmake_path(GET path FILENAME name)
+    file(SIZE ${path} size)
+    file(READ ${path} hex HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+    string(APPEND entries "      {\"${name}\", {\"${escaped}\", ${size}}},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${DOWSER_GENERATED}/${header} @ONLY CONTENT [[
+#pragma once
+#include <vector>
+#include "core/embedded_file.h"
+namespace dowser {
+std::vector<EmbeddedFile> @symbol@();
+}
+]])
+  file(CONFIGURE OUTPUT ${DOWSER_GENERATED}/${symbol}.cc @ONLY CONTENT [[
+#include "@header@"
+std::vector<dowser::EmbeddedFile> dowser::@symbol@() {
+  return {
+@entries@  };
+}
+]])
+  target_sources(${target} PRIVATE ${DOWSER_GENERATED}/${symbol}.cc)
+  set_source_files_properties(${DOWSER_GENERATED}/${symbol}.cc
+                              PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+endfunction()

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/plan.h"
+#include "core/presenter.h"
+#include "core/record.h"
+#include "dowser/v1/spec.pb.h"
+
+namespace dowser {
+
+// A job as it is stored.
+struct NormalJob {
+  // Defaults are filled in and what has no effect is cleared, so that one search has one spec.
+  v1::JobSpec spec;
+  uint32_t layout = 1;
+  std::vector<std::string> notices;  // For the user: a seed that is ignored, a version too new.
+};
+
+// What a job is about, less its area, seeds and ranking. Jobs with one key can share a list.
+struct Subject {
+  std::string key;      // Stored in databases, so it never changes: "clump/1.14/nether-roof".
+  bool seeded = false;  // Whether the seed makes a difference.
+};
+
+// A small job for the self-test: a few milliseconds on any device.
+struct KnownAnswer {
+  v1::JobSpec spec;
+  std::string input;
+  std::vector<Record> records;  // The first that it lists. An empty detail matches any.
+  Tally tally = 0;
+};
+
+// The rules of one kind of job. It has no state, so any thread may use it.
+class Kind {
+ public:
+  Kind() = default;
+  Kind(const Kind&) = delete;
+  Kind& operator=(const Kind&) = delete;
+  virtual ~Kind() = default;
+
+  // The name of its field in JobSpec, and of its command.
+  virtual std::string_view name() const = 0;
+
+  // Raised when a fix changes answers, which outdates the jobs from before it.
+  virtual uint32_t model_version() const { return 1; }
+
+  // Layouts count from 1. A released one never changes, since half-finished jobs depend on it.
+  virtual uint32_t newest_layout() const { return 1; }
+
+  // Checks a spec and its input from anywhere, refusing with a message for the user, and picks the
+  // layout. A normal spec comes back unchanged.
+  virtual NormalJob normalize(const v1::JobSpec& spec, std::string_view input) const = 0;
+
+  // The next three take a normal spec.
+
+  virtual std::unique_ptr<Plan> plan(const v1::JobSpec& spec, uint32_t layout,
+                                     std::string_view input) const = 0;
+
+  virtual std::unique_ptr<Presenter> presenter(const v1::JobSpec& spec) const = 0;
+
+  // None for a kind that searches no area.
+  virtual std::optional<Subject> subject(const v1::JobSpec& /*spec*/) const { return std::nullopt; }
+
+  // At least one. `run` tries only the first, so that it starts quickly.
+  virtual std::vector<KnownAnswer> known_answers() const = 0;
+};
+
+const std::vector<const Kind*>& all_kinds();
+
+// Null if this release has no such kind.
+const Kind* find_kind(std::string_view name);
+
+// Refuses a spec with no kind, or with one that this release lacks.
+const Kind& kind_of(const v1::JobSpec& spec);
+
+}  // namespace dowser

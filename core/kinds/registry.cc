@@ -1,0 +1,31 @@
+#include "core/kinds/registry.h"
+
+#include "core/error.h"
+
+namespace dowser {
+
+const std::vector<const Kind*>& all_kinds() {
+  static const std::vector<const Kind*> kinds = [] {
+    std::vector<const Kind*> all = {clump_kind(), squares_kind(), pattern_kind(), cluster_kind(),
+                                    farm_kind(),  coxeter_kind(), claims_kind(),  races_kind()};
+    std::erase(all, nullptr);
+    return all;
+  }();
+  return kinds;
+}
+
+const Kind* find_kind(std::string_view name) {
+  for (const Kind* kind : all_kinds()) {
+    if (kind->name() == name) return kind;
+  }
+  return nullptr;
+}
+
+const Kind& kind_of(const v1::JobSpec& spec) {
+  const auto* field = v1::JobSpec::descriptor()->FindFieldByNumber(spec.kind_case());
+  const Kind* kind = field == nullptr ? nullptr : find_kind(field->name());
+  if (kind == nullptr) refuse("the job has no kind, or one that needs a newer release of Dowser");
+  return *kind;
+}
+
+}  // namespace dowser

@@ -1,0 +1,165 @@
+#include "core/kinds/scope_spec.h"
+
+#include <fmt/core.h>
+
+#include "core/error.h"
+#include "core/limits.h"
+#include "core/text.h"
+
+namespace dowser {
+namespace {
+
+Seeds seeds_of(const v1::Seeds& seeds, std::string_view input) {
+  if (seeds.has_one()) return Seeds::one(seeds.one());
+  if (seeds.has_range()) return Seeds::range(seeds.range().first(), seeds.range().end());
+  return seeds.listed() ? parse_seeds_file(input).seeds : Seeds();
+}
+
+template <class P>
+void set_corners(const Rect<P>& rect, v1::Box& box) {
+  box.set_x0(rect.x0);
+  box.set_z0(rect.z0);
+  box.set_x1(rect.x1 - 1);
+  box.set_z1(rect.z1 - 1);
+}
+
+void normalize_area(const Area& area, v1::Area& message) {
+  if (message.has_chunks()) {
+    set_corners(chunks_touching(area.bounds()), *message.mutable_chunks());
+  } else if (!message.has_tiles()) {
+    set_corners(area.bounds(), *message.mutable_blocks());
+  }
+}
+
+// Returns how many there are.
+uint64_t normalize_seeds(std::string_view input, const ScopeRules& rules, NormalJob& job) {
+  if (!rules.seedless_subject.empty()) {
+    if (has_seeds(job.spec)) {
+      job.notices.push_back(
+          fmt::format("The seed is ignored: it has no effect on {}.", rules.seedless_subject));
+    }
+    job.spec.clear_seeds();
+    return 1;
+  }
+  if (!has_seeds(job.spec)) {
+    refuse("this search needs the world's seed; give --seed, --seeds, --seeds-file or --level");
+  }
+  if (!job.spec.seeds().listed()) {
+    if (!input.empty()) refuse("the job has an input file, but no list of seeds to use it for");
+    return seeds_of(job.spec.seeds(), input).count();
+  }
+  const SeedsFile file = parse_seeds_file(input);
+  for (const std::string& warning : file.warnings) job.notices.push_back("Seeds file, " + warning);
+  return file.seeds.count();
+}
+
+void normalize_ranking(const ScopeRules& rules, v1::Ranking& ranking) {
+  const bool scored = !rules.min_score_flag.empty();
+  if (!scored && ranking.has_min_score()) refuse("hits have no score, so they take no minimum");
+  if (scored && ranking.has_nearest()) {
+    refuse("only squares and pattern take --nearest; use `dowser best JOB --near X,Z` afterwards");
+  }
+  if (ranking.min_score() < 0) refuse(fmt::format("{} is negative", rules.min_score_flag));
+  check_coordinate(ranking.nearest().x());
+  check_coordinate(ranking.nearest().z());
+
+  if (ranking.all()) {
+    if (scored && !ranking.has_min_score()) {
+      refuse(fmt::format("--top all needs {}, to say what is worth keeping", rules.min_score_flag));
+    }
+    if (ranking.has_top() && ranking.top() != kMaxRecords) refuse("give --top N or --top all");
+    ranking.set_top(kMaxRecords);
+  }
+  if (!ranking.has_top()) ranking.set_top(rules.default_top);
+  if (ranking.top() < 1 || ranking.top() > kMaxRecords) {
+    refuse(fmt::format("--top must be from 1 to {}, or all", with_commas(kMaxRecords)));
+  }
+}
+
+NormalJob copy_of(const v1::JobSpec& spec) {
+  NormalJob job;
+  job.spec = spec;
+  job.spec.DiscardUnknownFields();
+  // Searching without an option that a newer client meant would give a wrong answer quietly.
+  if (job.spec.ByteSizeLong() != spec.ByteSizeLong()) {
+    refuse("the job has options that this release of Dowser does not know; upgrade it");
+  }
+  return job;
+}
+
+}  // namespace
+
+NormalJob normalize_scope(const v1::JobSpec& spec, std::string_view input,
+                          const ScopeRules& rules) {
+  NormalJob job = copy_of(spec);
+  const Area area = area_of(spec.area());
+  if (rules.positions_are_blocks) area.require_block_coordinates();
+  normalize_area(area, *job.spec.mutable_area());
+  const uint64_t seed_count = normalize_seeds(input, rules, job);
+  if (Uint128{area.touched_tile_count()} * seed_count > Uint128{1} << 63) {
+    refuse(fmt::format("{} tiles times {} seeds is past the limit of 2^63; split the job",
+                       with_commas(area.touched_tile_count()), with_commas(seed_count)));
+  }
+  normalize_ranking(rules, *job.spec.mutable_ranking());
+  return job;
+}
+
+NormalJob normalize_without_scope(const v1::JobSpec& spec) {
+  NormalJob job = copy_of(spec);
+  if (spec.area().ByteSizeLong() + spec.seeds().ByteSizeLong() + spec.ranking().ByteSizeLong() >
+      0) {
+    refuse("this kind of job takes no area, seed or ranking");
+  }
+  job.spec.clear_area();
+  job.spec.clear_seeds();
+  job.spec.clear_ranking();
+  return job;
+}
+
+Scope scope_of(const v1::JobSpec& spec, std::string_view input) {
+  return {area_of(spec.area()), seeds_of(spec.seeds(), input), ranking_of(spec)};
+}
+
+Area area_of(const v1::Area& area) {
+  if (area.has_tiles()) return Area::of_tiles({area.tiles().first(), area.tiles().end()});
+  const v1::Box& box = area.has_chunks() ? area.chunks() : area.blocks();
+  if (area.has_chunks()) return Area::of_chunks({box.x0(), box.z0()}, {box.x1(), box.z1()});
+  if (area.has_blocks()) return Area::of_blocks({box.x0(), box.z0()}, {box.x1(), box.z1()});
+  if (area.world()) return Area::world();
+  refuse("give an area: one of --tiles, --box, --chunks, --radius and --world");
+}
+
+Ranking ranking_of(const v1::JobSpec& spec) {
+  const v1::Ranking& message = spec.ranking();
+  Ranking ranking;
+  ranking.top = message.top();
+  if (message.has_min_score()) ranking.min_score = message.min_score();
+  if (message.has_nearest()) ranking.nearest = Block{message.nearest().x(), message.nearest().z()};
+  return ranking;
+}
+
+bool has_seeds(const v1::JobSpec& spec) {
+  return spec.seeds().has_one() || spec.seeds().has_range() || spec.seeds().listed();
+}
+
+std::string describe_scope(const v1::JobSpec& spec) {
+  std::string text = "in " + area_of(spec.area()).describe();
+  const v1::Seeds& seeds = spec.seeds();
+  if (seeds.has_one()) text += fmt::format(" of seed {}", seeds.one());
+  if (seeds.has_range()) {
+    text += fmt::format(" of seeds {}:{}", seeds.range().first(), seeds.range().end());
+  }
+  if (seeds.listed()) text += " of a list of seeds";
+  return text;
+}
+
+slime::Edition edition_of(const v1::Game& game) {
+  if (!v1::Edition_IsValid(game.edition())) refuse("the edition must be java or bedrock");
+  return game.edition() == v1::EDITION_BEDROCK ? slime::Edition::kBedrock : slime::Edition::kJava;
+}
+
+Value seed_value(const v1::JobSpec& spec, const Record& record) {
+  return has_seeds(spec) ? Value(LongNumber{std::to_string(record.seed)}) : Value();
+}
+
+}  // namespace dowser

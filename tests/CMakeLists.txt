@@ -1,0 +1,28 @@
+# One program for each part. GPU tests skip where there is no GPU.
+
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+dowser_library(test_support TREES support LINK dowser_devices GTest::gtest)
+set_source_files_properties(support/data.cc PROPERTIES
+                            COMPILE_DEFINITIONS DOWSER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+function(dowser_test name)
+  dowser_sources(sources ${ARGN})
+  if(NOT sources)
+    return()
+  endif()
+  dowser_program(${name}_test ${ARGN})
+  target_link_libraries(${name}_test PRIVATE dowser_test_support GTest::gtest_main)
+  gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST
+                       DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 600 LABELS ${name})
+endfunction()
+
+dowser_test(core TREES core)
+dowser_test(kinds TREES kinds LINK dowser_kinds)
+foreach(finder IN LISTS DOWSER_FINDERS)
+  dowser_test(${finder} TREES worker/${finder} LINK dowser_${finder}_engines)
+endforeach()
+dowser_test(worker FOLDERS worker TREES worker/loop LINK dowser_worker)
+dowser_test(server TREES server net EXCLUDE server/web LINK dowser_server)
+dowser_test(client TREES client LINK dowser_client)

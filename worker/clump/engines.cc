@@ -1,0 +1,7 @@
+#include "worker/clump/engines.h"
+
+namespace dowser {
+
+EngineMakers clump_engines() { return {}; }
+
+}  // namespace dowser

@@ -1,0 +1,22 @@
+// Stands in for device.cu in a build without nvcc.
+#include "core/error.h"
+#include "worker/cuda/device.h"
+
+namespace dowser {
+namespace {
+
+[[noreturn]] void explain() {
+  throw Error(
+      ErrorCode::kFailed,
+      "this build has no CUDA support; install nvcc (scripts/setup --cuda) and build again");
+}
+
+}  // namespace
+
+int cuda_device_count() { explain(); }
+
+CudaDevice CudaDevice::open(int /*ordinal*/) { explain(); }
+
+void CudaDevice::make_current() const { explain(); }
+
+}  // namespace dowser

@@ -1,0 +1,7 @@
+#include "worker/density/engines.h"
+
+namespace dowser {
+
+EngineMakers density_engines() { return {}; }
+
+}  // namespace dowser

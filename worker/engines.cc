@@ -1,0 +1,24 @@
+#include "worker/engines.h"
+
+#include "core/error.h"
+#include "core/text.h"
+#include "worker/claims/engines.h"
+#include "worker/clump/engines.h"
+#include "worker/coxeter/engines.h"
+#include "worker/density/engines.h"
+#include "worker/pattern/engines.h"
+#include "worker/races/engines.h"
+
+namespace dowser {
+
+EngineMakers engine_makers(std::string_view kind) {
+  if (kind == "clump") return clump_engines();
+  if (kind == "squares" || kind == "pattern") return pattern_engines();
+  if (kind == "cluster" || kind == "farm") return density_engines();
+  if (kind == "coxeter") return coxeter_engines();
+  if (kind == "claims") return claims_engines();
+  if (kind == "races") return races_engines();
+  throw Error(ErrorCode::kFailed, "this release has no engine for " + quote(kind));
+}
+
+}  // namespace dowser

@@ -1,0 +1,7 @@
+#include "worker/pattern/engines.h"
+
+namespace dowser {
+
+EngineMakers pattern_engines() { return {}; }
+
+}  // namespace dowser

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "net/endpoint.h"
+#include "worker/device.h"
+
+namespace dowser {
+
+struct WorkerOptions {
+  Endpoint coordinator;
+  std::string name;  // Empty: the host's name.
+  bool exit_when_idle = false;
+  // For `run`: offer and self-test this kind alone.
+  std::optional<std::string> only_kind;
+};
+
+// Self-tests each device, then works on all of them until `stop` is requested, when it hands its
+// leases back within 2 s. It waits out a coordinator that is down. Throws if a self-test fails,
+// access is refused, or a GPU is lost. Logs through spdlog's default logger.
+void run_worker(const WorkerOptions& options, const std::vector<std::unique_ptr<Device>>& devices,
+                const std::stop_token& stop);
+
+}  // namespace dowser
