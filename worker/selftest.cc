@@ -54,12 +54,13 @@ SelfTestResult try_known_answer(Device& device, const Kind& kind, const KnownAns
 
 }  // namespace
 
-std::vector<SelfTestResult> run_self_test(Device& device,
-                                          std::optional<std::string_view> only_kind) {
+std::vector<SelfTestResult> run_self_test(Device& device, std::optional<std::string_view> only_kind,
+                                          const std::stop_token& stop) {
   std::vector<SelfTestResult> results;
   for (const Kind* kind : all_kinds()) {
     if (only_kind && kind->name() != *only_kind) continue;
     for (const KnownAnswer& known : kind->known_answers()) {
+      if (stop.stop_requested()) return results;
       results.push_back(try_known_answer(device, *kind, known));
       if (only_kind) break;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,7 @@ struct SelfTestResult {
 
 // Runs searches with known answers on a device: all of them, or the first of `only_kind`.
 std::vector<SelfTestResult> run_self_test(Device& device,
-                                          std::optional<std::string_view> only_kind = {});
+                                          std::optional<std::string_view> only_kind = {},
+                                          const std::stop_token& stop = {});
 
 }  // namespace dowser
