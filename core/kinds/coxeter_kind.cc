@@ -1,7 +1,153 @@
+#include <fmt/format.h>
+
+#include <set>
+#include <utility>
+
+#include "core/coxeter/classify.h"
+#include "core/coxeter/notation.h"
+#include "core/coxeter/plan.h"
+#include "core/error.h"
 #include "core/kinds/registry.h"
+#include "core/kinds/scope_spec.h"
+#include "core/text.h"
 
 namespace dowser {
+namespace {
 
-const Kind* coxeter_kind() { return nullptr; }
+constexpr int kMaxGroups = 1000;
+constexpr int kGroupsDescribed = 4;
+
+// A matrix is too long for a line of status.
+std::string short_name_of(const std::string& group) {
+  if (group.find(';') == std::string::npos) return printable(trim(group));
+  return fmt::format("a group of rank {}", coxeter::parse_group(group).rank());
+}
+
+coxeter::Enumeration enumeration_of(const v1::CoxeterSpec& spec, const std::string& group) {
+  coxeter::Problem problem{.diagram = coxeter::parse_group(group), .keeps_table = spec.table()};
+  if (spec.has_max_length()) problem.max_length = spec.max_length();
+  try {
+    const auto rank = static_cast<uint32_t>(problem.diagram.rank());
+    for (const uint32_t generator : spec.subgroup()) {
+      if (generator < 1 || generator > rank) {
+        refuse(fmt::format("there is no generator {}; give --subgroup numbers from 1 to {}",
+                           generator, rank));
+      }
+      problem.subgroup |= coxeter::only(static_cast<int>(generator) - 1);
+    }
+    return coxeter::prepare(problem);
+  } catch (const Error& error) {
+    refuse(fmt::format("group {}: {}", quote(group), error.what()));
+  }
+}
+
+class CoxeterPresenter final : public Presenter {
+ public:
+  explicit CoxeterPresenter(v1::CoxeterSpec spec) : spec_(std::move(spec)) {}
+
+  std::string describe() const override {
+    std::string text = "cosets";
+    if (!spec_.subgroup().empty())
+      text += fmt::format(" of <{}>", fmt::join(spec_.subgroup(), ","));
+    for (int i = 0; i < std::min(spec_.groups_size(), kGroupsDescribed); ++i) {
+      text += (i == 0 ? " in " : ", ") + short_name_of(spec_.groups(i));
+    }
+    if (spec_.groups_size() > kGroupsDescribed) {
+      text += fmt::format(" and {} more", spec_.groups_size() - kGroupsDescribed);
+    }
+    if (spec_.has_max_length()) text += fmt::format(" up to length {}", spec_.max_length());
+    return spec_.table() ? text + ", with the table" : text;
+  }
+
+  std::string work_name() const override { return "cosets"; }
+  size_t listed() const override { return 1; }
+
+  std::vector<std::string> columns() const override {
+    return {"group", "rank", "order", "cosets", "max_length", "widest_layer", "seconds", "seed"};
+  }
+
+  Row row(const Record& record, const OutputReader& /*read_output*/) const override {
+    const coxeter::Diagram diagram = coxeter::parse_group(group_of(record));
+    const coxeter::Census census = coxeter::census_in(record);
+    const std::optional<std::string> order = coxeter::order_in_decimal(diagram);
+    return {group_of(record),
+            int64_t{diagram.rank()},
+            order ? Value(LongNumber{*order}) : Value(std::string("infinite")),
+            static_cast<int64_t>(census.cosets),
+            static_cast<int64_t>(census.max_length),
+            static_cast<int64_t>(census.widest_layer),
+            coxeter::seconds_in(record),
+            std::monostate()};
+  }
+
+  std::string headline(const Record& record) const override {
+    return fmt::format("{} cosets in {}", with_commas(coxeter::census_in(record).cosets),
+                       short_name_of(group_of(record)));
+  }
+
+ private:
+  const std::string& group_of(const Record& record) const {
+    return spec_.groups().at(static_cast<int>(record.batch));
+  }
+
+  v1::CoxeterSpec spec_;
+};
+
+KnownAnswer known_answer(const std::string& name, std::initializer_list<uint32_t> subgroup,
+                         const coxeter::Census& census) {
+  KnownAnswer known{.records = {coxeter::record_of(0, census, 0)}};
+  known.records.front().detail.clear();  // The time taken differs.
+  known.spec.mutable_coxeter()->add_groups(name);
+  known.spec.mutable_coxeter()->mutable_subgroup()->Add(subgroup.begin(), subgroup.end());
+  return known;
+}
+
+class CoxeterKind final : public Kind {
+ public:
+  std::string_view name() const override { return "coxeter"; }
+
+  NormalJob normalize(const v1::JobSpec& spec, std::string_view input) const override {
+    NormalJob job = normalize_without_scope(spec);
+    if (!input.empty()) refuse("coxeter reads no file; give the groups as arguments");
+    const v1::CoxeterSpec& asked = spec.coxeter();
+    if (asked.groups().empty()) refuse("give a group, such as E8, '[5,3,3]' or --matrix '1,3;3,1'");
+    if (asked.groups_size() > kMaxGroups) {
+      refuse(fmt::format("a job takes at most {} groups; split the list", with_commas(kMaxGroups)));
+    }
+    if (asked.table() && asked.groups_size() > 1) {
+      refuse("--table writes one group's table; run a job for each group");
+    }
+    for (const std::string& group : asked.groups()) enumeration_of(asked, group);
+
+    const std::set<uint32_t> subgroup(asked.subgroup().begin(), asked.subgroup().end());
+    job.spec.mutable_coxeter()->mutable_subgroup()->Assign(subgroup.begin(), subgroup.end());
+    return job;
+  }
+
+  std::unique_ptr<Plan> plan(const v1::JobSpec& spec, uint32_t /*layout*/,
+                             std::string_view /*input*/) const override {
+    std::vector<coxeter::Enumeration> groups;
+    for (const std::string& group : spec.coxeter().groups()) {
+      groups.push_back(enumeration_of(spec.coxeter(), group));
+    }
+    return std::make_unique<coxeter::CoxeterPlan>(std::move(groups));
+  }
+
+  std::unique_ptr<Presenter> presenter(const v1::JobSpec& spec) const override {
+    return std::make_unique<CoxeterPresenter>(spec.coxeter());
+  }
+
+  std::vector<KnownAnswer> known_answers() const override {
+    return {known_answer("H4", {1}, {7200, 59, 239}), known_answer("E6", {}, {51840, 36, 3662}),
+            known_answer("H3xI2(7)", {}, {1680, 22, 158})};
+  }
+};
+
+}  // namespace
+
+const Kind* coxeter_kind() {
+  static const CoxeterKind kind;
+  return &kind;
+}
 
 }  // namespace dowser
