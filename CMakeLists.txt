@@ -28,7 +28,7 @@ else()
   set(cuda_device worker/cuda/no_cuda.cc)
 endif()
 dowser_library(devices HOT FILES worker/device.cc worker/cpu/thread_pool.cc ${cuda_device}
-               LINK dowser_core Threads::Threads hwy::hwy)
+               TREES worker/cpu/slime LINK dowser_core Threads::Threads hwy::hwy)
 set(DOWSER_FINDERS clump pattern density coxeter claims races)
 foreach(finder IN LISTS DOWSER_FINDERS)
   dowser_library(${finder}_engines HOT

@@ -20,8 +20,9 @@ struct WorkerOptions {
 };
 
 // Self-tests each device, then works on all of them until `stop` is requested, when it hands its
-// leases back within 2 s. It waits out a coordinator that is down. Throws if a self-test fails,
-// access is refused, or a GPU is lost. Logs through spdlog's default logger.
+// leases back within 2 s. It waits out a coordinator that is down. A device that fails its
+// self-test or is refused stops, and a lost GPU stops all; once all have stopped, the reason is
+// thrown. Logs through spdlog's default logger.
 void run_worker(const WorkerOptions& options, const std::vector<std::unique_ptr<Device>>& devices,
                 const std::stop_token& stop);
 

@@ -1,0 +1,129 @@
+#include "worker/loop/searcher.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <chrono>
+#include <new>
+#include <utility>
+
+#include "core/kinds/kind.h"
+#include "core/text.h"
+#include "worker/engines.h"
+#include "worker/loop/reporter.h"
+
+namespace dowser {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr double kStepSeconds = 0.2;
+constexpr double kMostRateGrowth = 8;  // From step to step, since one may be quick by chance.
+constexpr size_t kMostKnownJobs = 4;
+constexpr auto kFreeMemoryAfter = 5s;
+
+}  // namespace
+
+LoadedJob load_job(const JobDefinition& definition) {
+  const Kind& kind = kind_of(definition.spec);
+  return {kind.plan(definition.spec, definition.layout, definition.input),
+          engine_makers(kind.name())};
+}
+
+Searcher::Searcher(Session& session, Link& link, Device& device, JobLoader loader)
+    : session_(session), link_(link), device_(device), loader_(std::move(loader)) {}
+
+void Searcher::run(bool until_no_jobs) {
+  while (!session_.over() && !(until_no_jobs && session_.no_jobs_running())) {
+    const std::optional<HeldLease> lease =
+        session_.wait_for_lease(jobs_.empty() ? 3600s : kFreeMemoryAfter, until_no_jobs);
+    if (lease) {
+      take(*lease);
+      session_.end_lease();
+    } else {
+      engine_.reset();
+      jobs_.clear();
+    }
+  }
+}
+
+void Searcher::take(const HeldLease& lease) {
+  const auto known = std::find_if(jobs_.begin(), jobs_.end(),
+                                  [&](const KnownJob& job) { return job.id == lease.job_id; });
+  if (known != jobs_.begin()) engine_.reset();
+  std::optional<JobDefinition> definition;
+  try {
+    if (known == jobs_.end()) definition = link_.read_job(lease.job_id);
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::kNotFound) return;  // Deleted, and its leases with it.
+    throw Error(ErrorCode::kUnavailable, error.what());
+  }
+
+  try {
+    if (definition) {
+      LoadedJob loaded = loader_(*definition);
+      definition.reset();
+      const DeviceInfo& device = device_.info();
+      const double rate = loaded.plan->nominal_rate(device.backend) * device.speed_factor;
+      jobs_.push_front({lease.job_id, std::move(loaded), rate});
+      if (jobs_.size() > kMostKnownJobs) jobs_.pop_back();
+    } else {
+      jobs_.splice(jobs_.begin(), jobs_, known);
+    }
+    search(lease);
+  } catch (const Error& error) {
+    give_up(lease, error.what());
+    if (error.code() == ErrorCode::kDeviceLost) throw;
+  } catch (const std::bad_alloc&) {
+    give_up(lease, "the worker ran out of memory");
+  } catch (const std::exception& error) {
+    give_up(lease, error.what());
+  }
+}
+
+void Searcher::search(const HeldLease& lease) {
+  KnownJob& job = jobs_.front();
+  const Plan& plan = *job.loaded.plan;
+  if (lease.units.end > plan.unit_count() || lease.keep == 0) {
+    throw Error(ErrorCode::kFailed, "the lease does not fit its job");
+  }
+  if (!engine_) engine_ = device_.make_engine(plan, job.loaded.engines);
+
+  Reporter reporter(session_, lease, plan);
+  try {
+    uint64_t next_unit = lease.units.first;
+    while (const std::optional<HeldLease> terms = session_.advance(next_unit)) {
+      const Interval units = units_for_work(plan, terms->units, job.rate * kStepSeconds);
+      const auto start = Session::Clock::now();
+      Findings findings =
+          engine_->search({units, reporter.cutoff(terms->cutoff), lease.keep}, reporter);
+      const auto busy = Session::Clock::now() - start;
+      reporter.add(units, std::move(findings), busy);
+      next_unit = units.end;
+
+      // A lease's last step may be too short to say anything about the rate.
+      const double rate = plan.work_in(units) / std::chrono::duration<double>(busy).count();
+      if (rate > job.rate || busy > std::chrono::duration<double>(kStepSeconds / 2)) {
+        job.rate = std::min(rate, job.rate * kMostRateGrowth);
+      }
+    }
+  } catch (const Stopped&) {
+    spdlog::debug("{}: a step of job {} was cut short", device_.info().name, lease.job_id);
+  } catch (...) {
+    reporter.flush();
+    throw;
+  }
+  reporter.flush();
+}
+
+void Searcher::give_up(const HeldLease& lease, const std::string& failure) {
+  engine_.reset();
+  spdlog::error("{}: job {} failed here: {}", device_.info().name, lease.job_id,
+                printable(failure));
+  v1::WorkRequest message;
+  message.mutable_release()->set_lease_id(lease.id);
+  message.mutable_release()->set_failure(printable(failure.empty() ? "unknown error" : failure));
+  session_.send(std::move(message));
+}
+
+}  // namespace dowser

@@ -1,0 +1,227 @@
+#include "worker/loop/session.h"
+
+#include <algorithm>
+#include <future>
+#include <utility>
+
+#include "core/kinds/wire.h"
+
+namespace dowser {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr size_t kMostUnacknowledgedBytes = 8 << 20;
+constexpr size_t kMostUnacknowledgedReports = 256;
+constexpr auto kFarewell = 700ms;
+// An engine that has not polled for so long is hung. Its heartbeats end, so its leases expire.
+constexpr auto kHungAfter = 60s;
+
+}  // namespace
+
+Session::Session(Link& link, const v1::Hello& hello)
+    : link_(link), last_sign_of_life_(Clock::now()) {
+  v1::WorkRequest first;
+  *first.mutable_hello() = hello;
+  writer_ = std::thread([this, first] { write_messages(first); });
+  reader_ = std::thread([this] { read_messages(); });
+}
+
+Session::~Session() {
+  if (writer_.joinable()) close();
+}
+
+void Session::request_stop() {
+  const std::lock_guard lock(mutex_);
+  stopping_ = true;
+  interrupted_ = true;
+  changed_.notify_all();
+}
+
+bool Session::wait_for_welcome() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [this] { return welcomed_ || stopping_ || ended_; });
+  return welcomed_;
+}
+
+std::optional<HeldLease> Session::wait_for_lease(Clock::duration patience, bool until_no_jobs) {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, patience, [&] {
+    return !leases_.empty() || stopping_ || ended_ || (until_no_jobs && no_jobs_running_);
+  });
+  if (leases_.empty() || stopping_ || ended_) return std::nullopt;
+  first_lease_is_current_ = true;
+  interrupted_ = false;
+  last_sign_of_life_ = Clock::now();
+  return leases_.front();
+}
+
+std::optional<HeldLease> Session::advance(uint64_t next_unit) {
+  const std::lock_guard lock(mutex_);
+  HeldLease& lease = leases_.front();
+  lease.units.first = next_unit;
+  last_sign_of_life_ = Clock::now();
+  if (lease.units.empty() || stopping_ || ended_) return std::nullopt;
+  return lease;
+}
+
+void Session::end_lease() {
+  const std::lock_guard lock(mutex_);
+  first_lease_is_current_ = false;
+  // What is left of it when stopping is for close() to hand back.
+  if (!stopping_ || leases_.front().units.empty()) leases_.pop_front();
+}
+
+bool Session::interrupted() {
+  last_sign_of_life_.store(Clock::now(), std::memory_order_relaxed);
+  return interrupted_.load(std::memory_order_relaxed);
+}
+
+void Session::send(v1::WorkRequest message) {
+  std::unique_lock lock(mutex_);
+  if (message.has_report()) {
+    changed_.wait(lock, [this] { return has_room() || stopping_ || ended_; });
+    unacknowledged_.push_back(
+        {message.report().lease_id(), message.report().sequence(), message.ByteSizeLong()});
+  }
+  if (ended_) return;
+  outbox_.push_back(std::move(message));
+  changed_.notify_all();
+}
+
+Session::Clock::duration Session::report_interval() const {
+  const std::lock_guard lock(mutex_);
+  return report_interval_;
+}
+
+bool Session::over() const {
+  const std::lock_guard lock(mutex_);
+  return stopping_ || ended_;
+}
+
+bool Session::no_jobs_running() const {
+  const std::lock_guard lock(mutex_);
+  return no_jobs_running_ && leases_.empty();
+}
+
+Error Session::close() {
+  std::unique_lock lock(mutex_);
+  for (const HeldLease& lease : leases_) {
+    outbox_.emplace_back().mutable_release()->set_lease_id(lease.id);
+  }
+  changed_.notify_all();
+  changed_.wait_for(lock, kFarewell,
+                    [this] { return ended_ || (outbox_.empty() && unacknowledged_.empty()); });
+  // Cancelling a stream that the coordinator has ended would hide its reason, so that waits.
+  const auto grace = ended_ ? kFarewell : 0ms;
+  lock.unlock();
+  std::promise<void> finished;
+  const std::jthread canceller([&, wait = finished.get_future()] {
+    if (wait.wait_for(grace) == std::future_status::timeout) link_.cancel();
+  });
+  reader_.join();
+  writer_.join();
+  Error reason = link_.finish();
+  finished.set_value();
+  return reason;
+}
+
+void Session::write_messages(const v1::WorkRequest& hello) {
+  bool open = link_.send(hello);
+  std::unique_lock lock(mutex_);
+  hello_sent_ = true;
+  changed_.notify_all();
+  Clock::time_point last_sent = Clock::now();
+  while (open) {
+    changed_.wait(lock, [this] { return ended_ || !outbox_.empty() || !leases_.empty(); });
+    changed_.wait_until(lock, last_sent + report_interval_,
+                        [this] { return ended_ || !outbox_.empty(); });
+    if (ended_) return;
+    if (outbox_.empty() && engine_seems_alive()) outbox_.emplace_back().mutable_heartbeat();
+    if (!outbox_.empty()) {
+      const v1::WorkRequest& message = outbox_.front();  // A deque's elements stay where they are.
+      lock.unlock();
+      open = link_.send(message);
+      lock.lock();
+      outbox_.pop_front();
+      changed_.notify_all();
+    }
+    last_sent = Clock::now();
+  }
+}
+
+void Session::read_messages() {
+  {
+    // The call starts with its first message.
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return hello_sent_; });
+  }
+  for (v1::WorkResponse message; link_.receive(message);) {
+    const std::lock_guard lock(mutex_);
+    handle(message);
+    changed_.notify_all();
+  }
+  const std::lock_guard lock(mutex_);
+  ended_ = true;
+  interrupted_ = true;
+  changed_.notify_all();
+}
+
+bool Session::engine_seems_alive() const {
+  const bool waiting_for_coordinator = !first_lease_is_current_ || !has_room();
+  return waiting_for_coordinator || Clock::now() - last_sign_of_life_.load() < kHungAfter;
+}
+
+void Session::handle(const v1::WorkResponse& message) {
+  if (message.has_welcome()) {
+    welcomed_ = true;
+    report_interval_ = std::chrono::milliseconds(std::max(message.welcome().heartbeat_ms(), 10U));
+  } else if (message.has_lease()) {
+    const v1::Lease& lease = message.lease();
+    leases_.push_back({lease.lease_id(), lease.job_id(), from_wire(lease.units()),
+                       lease.has_cutoff() ? from_wire(lease.cutoff()) : Cutoff::none(),
+                       lease.keep()});
+    no_jobs_running_ = false;
+  } else if (message.has_ack()) {
+    handle_ack(message.ack());
+  } else if (message.has_shorten()) {
+    handle_shorten(message.shorten());
+  } else if (message.has_idle()) {
+    no_jobs_running_ = !message.idle().jobs_running();
+  }
+}
+
+void Session::handle_ack(const v1::Ack& ack) {
+  std::erase_if(unacknowledged_, [&](const Unacknowledged& report) {
+    return report.lease_id == ack.lease_id() && report.sequence <= ack.sequence();
+  });
+  for (const v1::LeaseCutoff& update : ack.cutoffs()) {
+    for (HeldLease& lease : leases_) {
+      if (lease.id == update.lease_id() && update.has_cutoff()) {
+        lease.cutoff.tighten(from_wire(update.cutoff()));
+      }
+    }
+  }
+}
+
+void Session::handle_shorten(const v1::Shorten& shorten) {
+  const auto lease = std::find_if(leases_.begin(), leases_.end(), [&](const HeldLease& held) {
+    return held.id == shorten.lease_id();
+  });
+  if (lease == leases_.end()) return;
+  lease->units.end = std::min(lease->units.end, shorten.end_unit());
+  if (!lease->units.empty()) return;
+  if (lease == leases_.begin() && first_lease_is_current_) {
+    interrupted_ = true;
+  } else {
+    leases_.erase(lease);
+  }
+}
+
+bool Session::has_room() const {
+  size_t bytes = 0;
+  for (const Unacknowledged& report : unacknowledged_) bytes += report.bytes;
+  return bytes < kMostUnacknowledgedBytes && unacknowledged_.size() < kMostUnacknowledgedReports;
+}
+
+}  // namespace dowser

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include "core/interval.h"
+#include "core/record.h"
+#include "worker/loop/link.h"
+
+namespace dowser {
+
+struct HeldLease {
+  uint64_t id = 0;
+  int64_t job_id = 0;
+  Interval units;  // Those not yet finished.
+  Cutoff cutoff;
+  size_t keep = 0;
+};
+
+// One stream's life: the leases that it holds and the messages on their way. Its own two threads
+// do the talking, so the search never waits for the network. The searching thread calls the rest.
+class Session {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  Session(Link& link, const v1::Hello& hello);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  // Any thread may ask the search to wind up.
+  void request_stop();
+
+  // Whether the coordinator has answered.
+  bool wait_for_welcome();
+
+  // The oldest lease, which stays current until end_lease(). None after `patience`, or when the
+  // session is over, or, with `until_no_jobs`, when no job is running.
+  std::optional<HeldLease> wait_for_lease(Clock::duration patience, bool until_no_jobs);
+
+  // The current lease's newest terms, from `next_unit` on. None once it is done or taken back.
+  std::optional<HeldLease> advance(uint64_t next_unit);
+
+  void end_lease();
+
+  // Whether the current step is no longer wanted. Each call also shows that the engine is alive.
+  bool interrupted();
+
+  // Queues a message. A report first waits while too much is unacknowledged.
+  void send(v1::WorkRequest message);
+
+  Clock::duration report_interval() const;
+  bool over() const;  // Stopping, or the stream has ended.
+  bool no_jobs_running() const;
+
+  // Hands back all leases, lets the last messages out for a moment, and says why the stream ended.
+  Error close();
+
+ private:
+  struct Unacknowledged {
+    uint64_t lease_id = 0;
+    uint64_t sequence = 0;
+    size_t bytes = 0;
+  };
+
+  void write_messages(const v1::WorkRequest& hello);
+  void read_messages();
+
+  // These need mutex_.
+  bool engine_seems_alive() const;
+  void handle(const v1::WorkResponse& message);
+  void handle_ack(const v1::Ack& ack);
+  void handle_shorten(const v1::Shorten& shorten);
+  bool has_room() const;
+
+  Link& link_;
+  std::atomic<bool> interrupted_ = false;
+  std::atomic<Clock::time_point> last_sign_of_life_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable changed_;
+  // Guarded by mutex_.
+  std::deque<HeldLease> leases_;
+  bool first_lease_is_current_ = false;
+  std::deque<v1::WorkRequest> outbox_;  // A message leaves it once it has been written.
+  std::deque<Unacknowledged> unacknowledged_;
+  Clock::duration report_interval_ = std::chrono::seconds(1);
+  bool hello_sent_ = false;
+  bool welcomed_ = false;
+  bool no_jobs_running_ = false;
+  bool stopping_ = false;
+  bool ended_ = false;
+
+  std::thread writer_;
+  std::thread reader_;
+};
+
+}  // namespace dowser

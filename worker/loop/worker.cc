@@ -1,0 +1,149 @@
+#include "worker/worker.h"
+
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include <array>
+#include <condition_variable>
+#include <future>
+#include <mutex>
+#include <random>
+
+#include "core/encoding.h"
+#include "core/kinds/kind.h"
+#include "core/limits.h"
+#include "core/text.h"
+#include "core/version.h"
+#include "worker/loop/searcher.h"
+#include "worker/selftest.h"
+
+namespace dowser {
+namespace {
+
+constexpr std::chrono::seconds kReconnectAfter{1};
+
+std::string worker_name(const WorkerOptions& options) {
+  if (options.name.size() > kMaxNameBytes || !is_utf8(options.name)) {
+    refuse(fmt::format("a worker's name must be UTF-8 text of at most {} bytes", kMaxNameBytes));
+  }
+  if (!options.name.empty()) return options.name;
+  std::array<char, 256> host{};
+  return gethostname(host.data(), host.size() - 1) == 0 ? printable(host.data()) : "worker";
+}
+
+v1::Hello introduce(const WorkerOptions& options, const DeviceInfo& device) {
+  v1::Hello hello;
+  hello.set_worker_name(worker_name(options));
+  hello.set_device_id(device.id);
+  hello.set_device_name(device.name);
+  hello.set_backend(device.backend == Backend::kCpu ? v1::BACKEND_CPU : v1::BACKEND_CUDA);
+  hello.set_speed_factor(device.speed_factor);
+  hello.set_memory_bytes(device.memory_bytes);
+  hello.set_version(std::string(kVersion));
+  std::random_device entropy;
+  hello.set_instance_id(std::uniform_int_distribution<uint64_t>()(entropy));
+  for (const Kind* kind : all_kinds()) {
+    if (options.only_kind && kind->name() != *options.only_kind) continue;
+    v1::KindSupport& support = *hello.add_kinds();
+    support.set_kind(std::string(kind->name()));
+    support.set_model_version(kind->model_version());
+    support.set_newest_layout(kind->newest_layout());
+  }
+  return hello;
+}
+
+void require_self_test(const WorkerOptions& options, Device& device, const std::stop_token& stop) {
+  for (const SelfTestResult& result : run_self_test(device, options.only_kind, stop)) {
+    if (result.fault.empty()) continue;
+    throw Error(ErrorCode::kFailed,
+                fmt::format("{} failed its self-test on {}: {}. Check its cooling and clocks, or "
+                            "leave it out with --gpus",
+                            device.info().name, result.search, result.fault));
+  }
+}
+
+bool is_worth_retrying(const Error& error) {
+  return error.code() != ErrorCode::kUnauthenticated && error.code() != ErrorCode::kForbidden &&
+         error.code() != ErrorCode::kInvalid && error.code() != ErrorCode::kDeviceLost;
+}
+
+// Keeps one device at work, over as many streams as it takes.
+class DeviceLoop {
+ public:
+  DeviceLoop(const WorkerOptions& options, Device& device, std::stop_token stop)
+      : options_(options),
+        device_(device),
+        stop_(std::move(stop)),
+        hello_(introduce(options, device.info())) {}
+
+  void run() {
+    require_self_test(options_, device_, stop_);
+    while (!stop_.stop_requested()) {
+      try {
+        work_on_one_stream();
+        return;
+      } catch (const Error& error) {
+        if (!is_worth_retrying(error)) throw;
+        if (stop_.stop_requested()) return;
+        if (!waiting_) spdlog::warn("{}: {}; retrying until it answers", name(), error.what());
+        waiting_ = true;
+      }
+      std::mutex mutex;
+      std::unique_lock lock(mutex);
+      std::condition_variable_any().wait_for(lock, stop_, kReconnectAfter, [] { return false; });
+    }
+  }
+
+ private:
+  const std::string& name() const { return device_.info().name; }
+
+  // Returns when the device is done for good, and throws why the stream ended otherwise.
+  void work_on_one_stream() {
+    const std::unique_ptr<Link> link = connect_link(options_.coordinator);
+    Session session(*link, hello_);
+    const std::stop_callback on_stop(stop_, [&] {
+      session.request_stop();
+      link->cancel_reads();
+    });
+    if (session.wait_for_welcome()) {
+      spdlog::info("{}: working for {}", name(), printable(options_.coordinator.address));
+      waiting_ = false;
+      Searcher(session, *link, device_).run(options_.exit_when_idle);
+    }
+    const bool idle = options_.exit_when_idle && session.no_jobs_running();
+    const Error reason = session.close();
+    if (idle) spdlog::info("{}: no job is running, so it stops", name());
+    if (!idle && !stop_.stop_requested()) throw Error(reason);
+  }
+
+  const WorkerOptions& options_;
+  Device& device_;
+  std::stop_token stop_;
+  v1::Hello hello_;
+  bool waiting_ = false;
+};
+
+}  // namespace
+
+void run_worker(const WorkerOptions& options, const std::vector<std::unique_ptr<Device>>& devices,
+                const std::stop_token& stop) {
+  std::stop_source stop_all;
+  const std::stop_callback on_stop(stop, [&] { stop_all.request_stop(); });
+  const auto work_on = [&](Device* device) {
+    try {
+      DeviceLoop(options, *device, stop_all.get_token()).run();
+    } catch (const Error& error) {
+      // Only a new process recovers a lost GPU. Any other bad device leaves the rest at work.
+      if (error.code() == ErrorCode::kDeviceLost) stop_all.request_stop();
+      if (devices.size() > 1) spdlog::error("{} stops: {}", device->info().name, error.what());
+      throw;
+    }
+  };
+  std::vector<std::future<void>> loops;
+  for (const std::unique_ptr<Device>& device : devices) {
+    loops.push_back(std::async(std::launch::async, work_on, device.get()));
+  }
+  for (std::future<void>& loop : loops) loop.get();
+}
+
+}  // namespace dowser
