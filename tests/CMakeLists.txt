@@ -26,3 +26,22 @@ endforeach()
 dowser_test(worker FOLDERS worker TREES worker/loop LINK dowser_worker)
 dowser_test(server TREES server net EXCLUDE server/web LINK dowser_server)
 dowser_test(client TREES client LINK dowser_client)
+
+# The system tests drive the built program from outside.
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+
+function(dowser_system_test name)
+  add_test(NAME system.${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+           COMMAND Python3::Interpreter -B -m unittest tests.system.${name})
+  set_tests_properties(system.${name} PROPERTIES LABELS system TIMEOUT 1200
+                       ENVIRONMENT DOWSER_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/dowser
+                       SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+endfunction()
+
+if(NOT TARGET dowser)
+  return()
+endif()
+foreach(name Cpu.test_clump Cpu.test_versions Cpu.test_slime Cpu.test_other Gpu)
+  dowser_system_test(test_cases.${name})
+endforeach()
+dowser_system_test(test_crashes)
