@@ -61,7 +61,9 @@ struct alignas(16) Frontier {
   GeneratorSet down;
   GeneratorSet fixed;
   GeneratorSet children;  // Generators that lead up to a coset whose first parent is this one.
-  GeneratorSet doubtful;  // Generators that lead up, of which settle has yet to find that out.
+  // Generators that may be among those, for settle to decide, and one that leads down: the last
+  // letter of the coset's least word, which leads to its first parent.
+  GeneratorSet doubtful;
 };
 
 // A view of the layers that a step reads and writes.
@@ -146,29 +148,17 @@ DOWSER_HD void track_long_factors(const Window& window, Slot c, int u) {
   }
 }
 
-// Whether no other parent of cs comes before c. Another parent cst needs t to lead down from c.
-DOWSER_HD bool is_first_parent(const Window& window, Slot c, GeneratorSet down, int s) {
-  for (GeneratorSet rest = down & window.rules->commuting[s]; rest != 0; rest &= rest - 1) {
-    if (window.precedes(parent_across_square(window, c, s, lowest(rest)), c)) return false;
-  }
-  for (GeneratorSet rest = down & window.rules->related[s]; rest != 0; rest &= rest - 1) {
-    const Entry entry = close_relation(window, c, s, lowest(rest));
-    if (leads_down(entry) && window.precedes(slot_of(entry), c)) return false;
-  }
-  return true;
-}
-
 // First pass: completes the children of the newest layer's coset number `index`, and returns them.
 DOWSER_HD GeneratorSet settle(const Window& window, uint32_t index) {
-  const Slot c = window.slot_at(index);
   const Frontier known = window.frontier[index];
-  if (window.rules->long_factor_count > 0 && known.down != 0) {
-    track_long_factors(window, c, lowest(known.down));
-  }
+  if (known.down == 0) return known.children;
+  const Slot c = window.slot_at(index);
+  const int last = lowest(known.doubtful & known.down);
+  track_long_factors(window, c, last);
   GeneratorSet children = known.children;
-  for (GeneratorSet rest = known.doubtful; rest != 0; rest &= rest - 1) {
-    const int s = lowest(rest);
-    if (is_first_parent(window, c, known.down, s)) children |= only(s);
+  for (GeneratorSet rest = known.doubtful & ~known.down; rest != 0; rest &= rest - 1) {
+    const Entry rival = close_relation(window, c, lowest(rest), last);
+    if (!leads_down(rival) || window.precedes(c, slot_of(rival))) children |= only(lowest(rest));
   }
   window.frontier[index].children = children;
   return children;
@@ -205,15 +195,18 @@ DOWSER_HD void add_child(const Window& window, uint32_t index, int s, uint32_t c
   for (GeneratorSet rest = fixed; rest != 0; rest &= rest - 1)
     window.cell(x, lowest(rest)) = kFixed;
 
-  // First parents spell each coset's lexicographically least shortest word, and the least word of
-  // xt is that of x with one letter put in. So where t commutes with s, the word (c) s t is least
-  // unless (c) t s beats it, when t < s, or a better word for ct does. That settles most
-  // generators with no look at the table.
+  // First parents spell each coset's lexicographically least shortest word. The least word of xt
+  // is that of x with one letter put in, so it ends in t or in s: x's only rival for xt is xts.
+  //  - If t commutes with s, that rival is ct. It comes after x when t > s and ct is c's child.
+  //  - If not, s leads down from xt only at the top of a ring, where t leads down from c too.
   const GeneratorSet later = ~(only(s) - 1);
-  window.next_frontier[child] = {.down = down,
-                                 .fixed = fixed,
-                                 .children = parent.children & commuting & later,
-                                 .doubtful = rules.generators & ~(down | fixed | commuting)};
+  const GeneratorSet up_beside = rules.generators & ~(down | fixed | commuting);
+  const GeneratorSet doubtful = up_beside & rules.related[s] & parent.down;
+  window.next_frontier[child] = {
+      .down = down,
+      .fixed = fixed,
+      .children = (parent.children & commuting & later) | (up_beside & ~doubtful),
+      .doubtful = doubtful | only(s)};
 }
 
 }  // namespace dowser::coxeter
