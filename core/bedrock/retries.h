@@ -1,0 +1,96 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "core/bedrock/columns.h"
+#include "core/bedrock/cycle.h"
+#include "core/portable.h"
+
+// nextInt(5) draws again in 3 * 2^17 of the generator's states, and that shifts the rest of the
+// chunk by a step. A chunk meets such a state only if one lies a little after its start on the
+// cycle, so a sorted list of their positions finds the retries without walking the chunk.
+namespace dowser::bedrock {
+
+// No chunk takes more steps, and no stretch of so many holds more retry states; RetryIndex checks.
+inline constexpr uint32_t kMaxChunkSteps = 67'000;
+inline constexpr int kMaxRetries = 3;
+
+// A view of a RetryIndex, in host or device memory.
+struct RetryTables {
+  static constexpr uint32_t kFilterWords = 1U << 19;
+
+  const uint64_t* positions = nullptr;      // Ascending; they go on past 2^48 into a second lap.
+  const uint32_t* bucket_starts = nullptr;  // Into `positions`, by their top 16 bits.
+  const uint32_t* filter = nullptr;         // A Bloom filter of the marks near a retry state.
+
+  // Marks that differ by a multiple of 2^19 share a word, as do a chunk's far-apart copies.
+  DOWSER_HD static constexpr uint32_t filter_index(uint32_t mark) { return mark % kFilterWords; }
+
+  DOWSER_HD static constexpr uint32_t filter_bits(uint32_t mark) {
+    return (1U << ((mark >> 19) & 31)) | (1U << (mark >> 27));
+  }
+
+  // False only if no chunk that starts in the 2^16 steps up to this mark meets a retry state.
+  DOWSER_HD static constexpr bool passes(uint32_t filter_word, uint32_t mark) {
+    return (filter_bits(mark) & ~filter_word) == 0;
+  }
+
+  DOWSER_HD const uint64_t* first_after(uint64_t position) const {
+    const uint64_t* next = positions + bucket_starts[position >> 32];
+    while (*next <= position) ++next;
+    return next;
+  }
+
+  // Whether a retry can disturb a chunk that starts there, and needs `last_step` steps without one.
+  DOWSER_HD bool any_within(uint64_t position, uint32_t last_step) const {
+    return *first_after(position) - position <= last_step;
+  }
+};
+
+class RetryIndex {
+ public:
+  // Built at the first call, in some 20 ms and 5 MB.
+  static const RetryIndex& get();
+
+  RetryTables tables() const { return {positions_.data(), bucket_starts_.data(), filter_.data()}; }
+
+  const std::vector<uint64_t>& positions() const { return positions_; }
+  const std::vector<uint32_t>& bucket_starts() const { return bucket_starts_; }
+  const std::vector<uint32_t>& filter() const { return filter_; }
+
+ private:
+  RetryIndex();
+
+  std::vector<uint64_t> positions_;
+  std::vector<uint32_t> bucket_starts_;
+  std::vector<uint32_t> filter_;
+};
+
+// The draws that one chunk repeats, by the steps that they would have if none did.
+class ChunkRetries {
+ public:
+  ChunkRetries() = default;
+
+  DOWSER_HD ChunkRetries(const RetryTables& tables, const Schedule& schedule, uint64_t start) {
+    const uint64_t position = cycle_position(start);
+    for (const uint64_t* next = tables.first_after(position);
+         *next - position <= schedule.last_step() + count_; ++next) {
+      const uint32_t step = static_cast<uint32_t>(*next - position) - count_;
+      if (schedule.can_retry(step)) steps_[count_++] = step;
+    }
+  }
+
+  // The start from which a plain jump of `step` steps lands on the draw that really counts.
+  DOWSER_HD uint64_t shifted_start(uint64_t start, uint32_t step) const {
+    for (uint32_t i = 0; i < count_ && steps_[i] <= step; ++i) start = java::step(start);
+    return start;
+  }
+
+ private:
+  uint32_t count_ = 0;
+  std::array<uint32_t, kMaxRetries> steps_{};
+};
+
+}  // namespace dowser::bedrock

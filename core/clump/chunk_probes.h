@@ -1,0 +1,130 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/bedrock/columns.h"
+#include "core/bedrock/positional.h"
+#include "core/bedrock/reference.h"
+#include "core/bedrock/retries.h"
+#include "core/clump/field.h"
+#include "core/portable.h"
+
+// Probes for bedrock up to 1.17. A probe says whether one cell is set: holds(key, x, z).
+namespace dowser::clump {
+
+using bedrock::Key;
+
+// These two take a field of Rule::kColumns or Rule::kWideColumns.
+inline bedrock::Schedule schedule_of(const Field& field) {
+  return bedrock::schedule_of(field.era, field.bedrock_layer());
+}
+const bedrock::ColumnJumps& column_jumps_of(const Field& field);
+
+// The last step that matters to a chunk with no retry.
+inline uint32_t last_step_of(const Field& field) {
+  return field.rule() == Rule::kOldNether ? bedrock::kOldNetherLastStep
+                                          : schedule_of(field).last_step();
+}
+
+// The field as it would be if no draw were ever retried.
+template <int kSide>
+struct ColumnProbe {
+  const bedrock::DrawJump* jumps;
+
+  DOWSER_HD bool holds(Key /*key*/, int32_t x, int32_t z) const {
+    const uint64_t start = bedrock::chunk_seed({x >> 4, z >> 4}) ^ java::kMultiplier;
+    return bedrock::any_column(kSide, x, z, [&](int column) {
+      return jumps[column].phase(start) <= bedrock::kLastBedrockPhase;
+    });
+  }
+};
+
+// A probe that keeps what `Chunks` works out for a chunk, for any 4 by 4 chunks at a time.
+template <class Chunks>
+class CachingProbe {
+ public:
+  DOWSER_HD explicit CachingProbe(const Chunks& chunks) : chunks_(chunks) {}
+
+  DOWSER_HD bool holds(Key /*key*/, int32_t x, int32_t z) {
+    return chunks_.holds(entry(x >> 4, z >> 4), x, z);
+  }
+
+  // Loads the chunks from that of (x0, z0) on. The lanes of a warp call this together, so that they
+  // do not wait for each other's misses one by one.
+  DOWSER_HD void prepare(int32_t x0, int32_t z0, int chunk_columns, int chunk_rows) {
+    for (int i = 0; i < chunk_columns * chunk_rows; ++i) {
+      entry((x0 >> 4) + i % chunk_columns, (z0 >> 4) + i / chunk_columns);
+    }
+  }
+
+ private:
+  struct Slot {
+    int32_t chunk_x = INT32_MIN;
+    int32_t chunk_z = INT32_MIN;
+    typename Chunks::Entry entry{};
+  };
+
+  DOWSER_HD const typename Chunks::Entry& entry(int32_t chunk_x, int32_t chunk_z) {
+    Slot& slot = slots_[(chunk_z & 3) * 4 + (chunk_x & 3)];
+    if (slot.chunk_x != chunk_x || slot.chunk_z != chunk_z) {
+      slot = {chunk_x, chunk_z, chunks_.load({chunk_x, chunk_z})};
+    }
+    return slot.entry;
+  }
+
+  Chunks chunks_;
+  std::array<Slot, 16> slots_;
+};
+
+struct ColumnChunks {
+  bedrock::RetryTables retries;
+  bedrock::Schedule schedule;
+  const bedrock::DrawJump* jumps;
+
+  struct Entry {
+    uint64_t start;
+    bedrock::ChunkRetries retries;
+  };
+
+  DOWSER_HD Entry load(Chunk chunk) const {
+    const uint64_t start = bedrock::start_state(chunk);
+    return {start, bedrock::ChunkRetries(retries, schedule, start)};
+  }
+
+  DOWSER_HD bool holds(const Entry& chunk, int32_t x, int32_t z) const {
+    return bedrock::any_column(schedule.side, x, z, [&](int column) {
+      const uint64_t start = chunk.retries.shifted_start(chunk.start, schedule.step_of(column));
+      return jumps[column].phase(start) <= bedrock::kLastBedrockPhase;
+    });
+  }
+};
+
+struct OldNetherChunks {
+  bedrock::RetryTables retries;
+  int y;
+
+  using Entry = bedrock::ChunkBits;
+
+  // A retry's effect depends on all the draws before it, so its chunk is walked in full.
+  DOWSER_HD Entry load(Chunk chunk) const {
+    const uint64_t position = bedrock::cycle_position(bedrock::start_state(chunk));
+    if (retries.any_within(position, bedrock::kOldNetherLastStep)) {
+      return bedrock::walk_old_nether(chunk, y);
+    }
+    Entry bits;
+    uint64_t state = bedrock::old_nether_first_state(chunk);
+    for (int column = 0; column < 256; ++column) {
+      bits.add(column, column >> 4, bedrock::next_old_nether_column(state, y > 4));
+    }
+    return bits;
+  }
+
+  DOWSER_HD static bool holds(const Entry& bits, int32_t x, int32_t z) { return bits.test(x, z); }
+};
+
+// Both are exact, retries included.
+using ExactColumnProbe = CachingProbe<ColumnChunks>;
+using OldNetherProbe = CachingProbe<OldNetherChunks>;
+
+}  // namespace dowser::clump
