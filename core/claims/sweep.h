@@ -64,25 +64,26 @@ DOWSER_HD int32_t depth_above(const Band& band) {
                               band.passed[kHighX | kHighY]);
 }
 
-// The band that two make, one on top of the other.
-DOWSER_HD Band stack(const Band& low, const Band& high) {
-  Band both{};
+// Makes `both` the band of the other two, one on top of the other. It may be one of them.
+DOWSER_HD void stack(const Band& low, const Band& high, Band& both) {
+  // Between corners with the same y lies no point of the plane, so that depth must not count.
+  const int32_t low_depth = low.least_depth;
+  const int32_t high_depth = high.least_depth + depth_above(low);
+  const bool low_is_least =
+      high.least_height == 0 || (low.least_height != 0 && low_depth < high_depth);
+  const int32_t least = low_is_least ? low_depth : high_depth;
+  const auto height_at = [](const Band& part, int32_t steps_deeper) -> uint64_t {
+    return (steps_deeper == 0 ? part.least_height : 0) + (steps_deeper == 1 ? part.next_height : 0);
+  };
+  const uint64_t least_height =
+      height_at(low, least - low_depth) + height_at(high, least - high_depth);
+  both.next_height =
+      height_at(low, least + 1 - low_depth) + height_at(high, least + 1 - high_depth);
+  both.least_height = least_height;
+  both.least_depth = least;
   for (uint32_t side = 0; side < kSideCount; ++side) {
     both.passed[side] = low.passed[side] + high.passed[side];
   }
-  // Between corners with the same y lies no point of the plane, so that depth must not count.
-  const int32_t high_depth = high.least_depth + depth_above(low);
-  const bool low_is_least =
-      high.least_height == 0 || (low.least_height != 0 && low.least_depth < high_depth);
-  both.least_depth = low_is_least ? low.least_depth : high_depth;
-  const auto add = [&both](const Band& part, int32_t depth) {
-    both.least_height += depth == both.least_depth ? part.least_height : 0;
-    both.next_height += depth == both.least_depth ? part.next_height : 0;
-    both.next_height += depth == both.least_depth + 1 ? part.least_height : 0;
-  };
-  add(low, low.least_depth);
-  add(high, high_depth);
-  return both;
 }
 
 struct Corner {
@@ -123,15 +124,20 @@ struct Sheet {
   }
 };
 
-// A corner of the lower run after a merge, given the upper band as the sweep reaches it.
-DOWSER_HD Corner merge_low(const Corner& corner, const Band& high) {
-  return {corner.x_key, corner.opposite_count, stack(corner.band, high)};
+// These two write a corner as it is after a merge, given the other run's band as the sweep reaches
+// it. `merged` may be the corner itself.
+
+DOWSER_HD void merge_low(const Corner& corner, const Band& high, Corner& merged) {
+  merged.x_key = corner.x_key;
+  merged.opposite_count = corner.opposite_count;
+  stack(corner.band, high, merged.band);
 }
 
-// A corner of the upper run after a merge, given the lower band as the sweep reaches it.
-DOWSER_HD Corner merge_high(const Corner& corner, const Band& low) {
+DOWSER_HD void merge_high(const Corner& corner, const Band& low, Corner& merged) {
   const uint32_t opposite = ~corner_of(corner.x_key) % kSideCount;
-  return {corner.x_key, corner.opposite_count + low.passed[opposite], stack(low, corner.band)};
+  merged.x_key = corner.x_key;
+  merged.opposite_count = corner.opposite_count + low.passed[opposite];
+  stack(low, corner.band, merged.band);
 }
 
 }  // namespace dowser::claims

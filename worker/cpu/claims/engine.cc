@@ -54,10 +54,10 @@ class CornerSorter {
     for (; out != high_end; ++out) {
       if (high == high_end || (low != low_end && low->x_key < high->x_key)) {
         low_band = low->band;
-        *out = merge_low(*low++, high_band);
+        merge_low(*low++, high_band, *out);
       } else {
         high_band = high->band;
-        *out = merge_high(*high++, low_band);
+        merge_high(*high++, low_band, *out);
       }
     }
   }

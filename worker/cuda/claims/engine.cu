@@ -48,9 +48,12 @@ __global__ void merge_kernel(const Sheet sheet, uint32_t run_length, const Corne
   const uint32_t before = count_before(in, other_begin, other_end, corner.x_key);
   const Band other =
       before == 0 ? sheet.bare_band(other_begin, other_end) : in[other_begin + before - 1].band;
-  const bool is_high = (index & run_length) != 0;
-  out[(index & ~run_length) + before] =
-      is_high ? merge_high(corner, other) : merge_low(corner, other);
+  Corner& merged = out[(index & ~run_length) + before];
+  if ((index & run_length) == 0) {
+    merge_low(corner, other, merged);
+  } else {
+    merge_high(corner, other, merged);
+  }
 }
 
 std::vector<Corner> sweep(const std::vector<Rectangle>& host_rectangles, const Monitor&) {
