@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/geometry.h"
+#include "core/java_random.h"
+#include "core/portable.h"
+#include "core/slime/chunks.h"
+#include "core/slime/draws.h"
+
+namespace dowser::slime {
+
+enum class Along { kSeeds, kX, kZ };
+
+// Copies this far apart have the same parity.
+inline constexpr uint32_t kCopyStep = 2 * kParityPeriod;
+
+// The first draws of a chunk's copies t = 0, 1, ..., each kCopyStep further along one axis, in
+// 32-bit arithmetic.
+//
+// A term is made of two products that wrap at 32 bits. Each is linear in t, since the square of
+// the step vanishes, and keeps its low 18 bits. So all the copies' sums share their low 16 bits,
+// whose part in the draw is a constant, and the upper 32 follow from the products' upper halves.
+struct CopyDraws {
+  static constexpr auto kUpperScramble = static_cast<uint32_t>(kSumScramble >> 16);
+  static constexpr auto kMultiplier = static_cast<uint32_t>(java::kMultiplier);
+
+  // Along the seeds, t must stay below 2^13.
+  DOWSER_HD CopyDraws(int64_t seed, Chunk chunk, Along along) {
+    if (along == Along::kSeeds) {
+      linear_step = kCopyStep;
+    } else {
+      const bool along_x = along == Along::kX;
+      const auto coordinate = static_cast<uint32_t>(along_x ? chunk.x : chunk.z);
+      const uint32_t inner = coordinate * (along_x ? kXSquared : 1);
+      square = coordinate * inner;
+      square_step = 2 * kCopyStep * inner;
+      square_weight = along_x ? 1 : kZSquared;  // Applied after the square has been widened.
+      linear = coordinate * (along_x ? kXLinear : kZLinear);
+      linear_step = kCopyStep * (along_x ? kXLinear : kZLinear);
+    }
+    const uint64_t sum = static_cast<uint64_t>(seed) + x_term(chunk.x) + z_term(chunk.z);
+    const auto upper = static_cast<uint32_t>(sum >> 16);
+    fixed_upper = upper - moving_upper(0);
+    from_lower = state_top(sum) - (upper ^ kUpperScramble) * kMultiplier;
+  }
+
+  DOWSER_HD uint32_t moving_upper(uint32_t t) const {
+    return upper_half(square + t * square_step) * square_weight +
+           upper_half(linear + t * linear_step);
+  }
+
+  // The state_top of copy t.
+  DOWSER_HD uint32_t top(uint32_t t) const {
+    return ((fixed_upper + moving_upper(t)) ^ kUpperScramble) * kMultiplier + from_lower;
+  }
+
+  DOWSER_HD static uint32_t upper_half(uint32_t product) {
+    return static_cast<uint32_t>(static_cast<int32_t>(product) >> 16);
+  }
+
+  uint32_t square = 0;
+  uint32_t square_step = 0;
+  uint32_t square_weight = 0;
+  uint32_t linear = 0;
+  uint32_t linear_step = 0;
+  uint32_t fixed_upper = 0;
+  uint32_t from_lower = 0;
+};
+
+}  // namespace dowser::slime
