@@ -1,7 +1,12 @@
 #include "worker/pattern/engines.h"
 
+#include "worker/cpu/pattern/cpu_engine.h"
+#include "worker/cuda/pattern/cuda_engine.h"
+
 namespace dowser {
 
-EngineMakers pattern_engines() { return {}; }
+EngineMakers pattern_engines() {
+  return {pattern::make_cpu_engine, DOWSER_IF_CUDA(pattern::make_cuda_engine)};
+}
 
 }  // namespace dowser

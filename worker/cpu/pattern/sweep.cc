@@ -1,0 +1,209 @@
+#include "worker/cpu/pattern/sweep.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <utility>
+
+#include "worker/cpu/slime/columns.h"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "worker/cpu/pattern/sweep.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+#include "worker/cpu/slime/draws-inl.h"
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace dowser::pattern::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+namespace simd = slime::HWY_NAMESPACE;
+
+using Lanes = hn::CappedTag<uint32_t, kLineCopies>;
+using Vector = hn::Vec<Lanes>;
+
+constexpr size_t kLanes = hn::MaxLanes(Lanes());
+constexpr size_t kGroupVectors = 4;  // Columns are matched in groups, which share the branches.
+constexpr size_t kGroupColumns = kGroupVectors * kLanes;
+constexpr size_t kMaxColumns = kMaxSweepPatches * kPatchColumns + kGroupColumns;
+
+// slime::CopyDraws, with a lane for each copy.
+struct DrawInLanes {
+  LineDraws operator()(const slime::CopyDraws& draws, uint32_t /*copies*/) const {
+    const Lanes d;
+    LineDraws line;
+    for (uint32_t first = 0; first < kLineCopies; first += kLanes) {
+      const Vector t = hn::Iota(d, first);
+      const Vector squares = upper_halves(draws.square, draws.square_step, t);
+      const Vector upper = hn::Add(hn::Add(hn::Mul(squares, hn::Set(d, draws.square_weight)),
+                                           upper_halves(draws.linear, draws.linear_step, t)),
+                                   hn::Set(d, draws.fixed_upper));
+      const Vector scrambled = hn::Xor(upper, hn::Set(d, slime::CopyDraws::kUpperScramble));
+      const Vector tops = hn::Add(hn::Mul(scrambled, hn::Set(d, slime::CopyDraws::kMultiplier)),
+                                  hn::Set(d, draws.from_lower));
+      line.zero |= simd::zero_draw_bits(d, tops) << first;
+      line.retried |= simd::any_retried(d, tops);
+    }
+    return line;
+  }
+
+  static Vector upper_halves(uint32_t first, uint32_t step, Vector t) {
+    const Lanes d;
+    const Vector products = hn::Add(hn::Set(d, first), hn::Mul(hn::Set(d, step), t));
+    return hn::BitCast(d, hn::ShiftRight<16>(hn::BitCast(hn::RebindToSigned<Lanes>(), products)));
+  }
+};
+
+// The words of 32 rows, and of the 32 after them.
+struct WordRows {
+  const uint32_t* words;
+  const uint32_t* next_words;
+
+  // What a probe sees from the positions of a vector of columns.
+  Vector seen_by(Probe probe, size_t column) const {
+    const Lanes d;
+    const Vector own = hn::LoadU(d, words + column + probe.dx);
+    if (probe.dz == 0) return own;
+    const Vector next = hn::LoadU(d, next_words + column + probe.dx);
+    return hn::Or(hn::ShiftRightSame(own, probe.dz), hn::ShiftLeftSame(next, kWordRows - probe.dz));
+  }
+};
+
+// The words in which something matched.
+struct Matches {
+  size_t count = 0;
+  uint32_t columns[kMaxColumns];
+  uint32_t bits[kMaxColumns];
+};
+
+// With kSieve, a match is a position whose probes all see the same bit; with kDirect, one whose
+// probes all see the bit that they demand. Columns past `column_count` may hold anything.
+template <Method kMethod>
+HWY_INLINE void match(std::span<const Probe> probes, const WordRows& rows, size_t column_count,
+                      uint32_t position_bits, Matches& matches) {
+  // So many probes leave most groups with nothing, so that the first check is well predicted.
+  constexpr size_t kUncheckedProbes = kMethod == Method::kSieve ? 14 : 4;
+  const Lanes d;
+  matches.count = 0;
+  for (size_t first = 0; first < column_count; first += kGroupColumns) {
+    Vector alive[kGroupVectors];
+    Vector wanted[kGroupVectors];
+    for (size_t i = 0; i < kGroupVectors; ++i) {
+      alive[i] = hn::Set(d, position_bits);
+      if constexpr (kMethod == Method::kSieve)
+        wanted[i] = rows.seen_by(probes[0], first + i * kLanes);
+    }
+    bool any_alive = true;
+    for (size_t index = kMethod == Method::kSieve ? 1 : 0; index < probes.size() && any_alive;
+         ++index) {
+      const Probe probe = probes[index];
+      Vector any = hn::Zero(d);
+      for (size_t i = 0; i < kGroupVectors; ++i) {
+        if constexpr (kMethod == Method::kDirect) wanted[i] = hn::Set(d, probe.slime ? ~0U : 0);
+        alive[i] =
+            hn::AndNot(hn::Xor(rows.seen_by(probe, first + i * kLanes), wanted[i]), alive[i]);
+      }
+      if (index < kUncheckedProbes) continue;
+      for (const Vector& each : alive) any = hn::Or(any, each);
+      any_alive = !hn::AllTrue(d, hn::Eq(any, hn::Zero(d)));
+    }
+    if (!any_alive) continue;
+    for (size_t i = 0; i < kGroupVectors; ++i) {
+      const Vector columns = hn::Iota(d, static_cast<uint32_t>(first + i * kLanes));
+      const auto found =
+          hn::AndNot(hn::Eq(alive[i], hn::Zero(d)),
+                     hn::Lt(columns, hn::Set(d, static_cast<uint32_t>(column_count))));
+      hn::CompressStore(columns, found, d, matches.columns + matches.count);
+      matches.count += hn::CompressStore(alive[i], found, d, matches.bits + matches.count);
+    }
+  }
+}
+
+// Walks down the band, with the field's words for two runs of 32 rows at hand.
+template <Method kMethod>
+HWY_INLINE void sweep_band(slime::Edition edition, const Query& query, const Slab& slab,
+                           const BandColumns& columns, HitSink& sink) {
+  const size_t position_columns = columns.end - columns.first;
+  const size_t field_columns = position_columns + slab.reach.x;
+  const int64_t first_x = slab.x.at(columns.first);
+  uint32_t x_bits[kMaxColumns];
+  for (size_t column = 0; kMethod == Method::kSieve && column < field_columns; ++column) {
+    x_bits[column] = slime::parity_bits(slime::x_term(first_x + static_cast<int64_t>(column)));
+  }
+  const auto fill = [&](Word word, uint32_t* words) {
+    const int64_t seed = query.seed(slab.seeds.first + word.seed);
+    const Chunk first{first_x, slab.z.at(word.first_row)};
+    if constexpr (kMethod == Method::kSieve) {
+      slime::fill_parity_columns(seed, first.z, {x_bits, field_columns}, {words, field_columns});
+    } else {
+      slime::fill_columns(edition, seed, first, {words, field_columns});
+    }
+  };
+
+  HWY_ALIGN uint32_t buffers[2][kMaxColumns];
+  for (uint32_t* buffer : buffers) std::fill_n(buffer, field_columns + kGroupColumns, 0);
+  uint32_t* words = buffers[0];
+  uint32_t* next_words = buffers[1];
+  bool have_next = false;
+  Matches matches;
+  for (uint32_t lane = 0; lane < kBandWords; ++lane) {
+    const Word word = slab.word(columns.band, lane);
+    const uint32_t position_bits = slab.position_bits(word);
+    const bool have_own = std::exchange(have_next, false);
+    if (position_bits == 0) continue;
+    std::swap(words, next_words);
+    if (!have_own) fill(word, words);
+    have_next = highest_bit(position_bits) + slab.reach.z >= kWordRows;
+    if (have_next) fill({word.seed, word.first_row + kWordRows}, next_words);
+
+    for (uint32_t orientation = 0; orientation < query.orientation_count; ++orientation) {
+      const size_t probe_count =
+          kMethod == Method::kSieve ? query.slime_probe_count : query.probe_count;
+      match<kMethod>({query.probes_of(orientation), probe_count}, {words, next_words},
+                     position_columns, position_bits, matches);
+      for (size_t i = 0; i < matches.count; ++i) {
+        const Candidate first{word.seed, columns.first + matches.columns[i], word.first_row,
+                              orientation};
+        if constexpr (kMethod == Method::kSieve) {
+          for_each_bit(matches.bits[i], [&](uint32_t bit) HWY_ATTR {
+            confirm_copies(query, slab, {first.seed, first.column, first.row + bit, orientation},
+                           DrawInLanes(), sink);
+          });
+        } else {
+          report_word(hit_at(query, slab, first), matches.bits[i], sink);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+
+// Flattened, so that the arithmetic shared with the GPU is compiled for this instruction set too.
+HWY_FLATTEN void sweep_simd(const PatternPlan& plan, const Query& query, const Slab& slab,
+                            const BandColumns& columns, HitSink& sink) {
+  if (plan.method() == Method::kSieve) {
+    sweep_band<Method::kSieve>(plan.edition(), query, slab, columns, sink);
+  } else {
+    sweep_band<Method::kDirect>(plan.edition(), query, slab, columns, sink);
+  }
+}
+
+}  // namespace dowser::pattern::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace dowser::pattern {
+
+HWY_EXPORT(sweep_simd);
+
+void sweep(const PatternPlan& plan, const Query& query, const Slab& slab,
+           const BandColumns& columns, HitSink& sink) {
+  HWY_DYNAMIC_DISPATCH(sweep_simd)(plan, query, slab, columns, sink);
+}
+
+}  // namespace dowser::pattern
+#endif

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace dowser::pattern {
+
+inline constexpr uint32_t kWarpLanes = 32;
+inline constexpr uint32_t kBlockWarps = 8;
+inline constexpr uint32_t kBlockThreads = kBlockWarps * kWarpLanes;
+
+// A thread matches this many columns at once, so that they share the decoding of each probe.
+inline constexpr uint32_t kMatchColumns = 4;
+// A warp looks whether all its positions have failed after every so many probes.
+inline constexpr uint32_t kProbesBetweenVotes = 2;
+
+// The hit buffer starts with this size. When it fills, it grows to some times the records kept,
+// which is also the least factor by which each further try is expected to cut the hits.
+inline constexpr size_t kLeastHitCapacity = size_t{1} << 16;
+inline constexpr size_t kHitsPerKeptRecord = 4;
+
+inline constexpr double kLaunchSeconds = 0.1;
+inline constexpr double kNominalMultiprocessors = 132;  // Of the GPU that nominal rates are for.
+
+}  // namespace dowser::pattern
