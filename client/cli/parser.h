@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "client/cli/arguments.h"
+#include "client/cli/command.h"
+#include "client/io/console.h"
+
+namespace dowser {
+
+struct Invocation {
+  CommandPath path;
+  bool wants_help = false;  // Otherwise the command has an action.
+  Arguments arguments;
+};
+
+// Reads the words after the program's name. Flags may come before the subcommand that owns them.
+// Refuses bad usage, with a suggestion where a word is nearly right.
+Invocation parse_command_line(const Command& root, std::vector<std::string> words,
+                              const Environment& environment);
+
+}  // namespace dowser

@@ -1,0 +1,239 @@
+// The commands that show jobs, and those that change their state.
+
+#include <fmt/core.h>
+
+#include "client/commands/commands.h"
+#include "client/flags/common_flags.h"
+#include "client/io/quantities.h"
+#include "client/remote/connection.h"
+#include "client/views/job_report.h"
+#include "client/views/progress.h"
+#include "core/kinds/kind.h"
+#include "core/kinds/wire.h"
+#include "core/text.h"
+
+namespace dowser {
+namespace {
+
+const std::vector<std::string> kJobColumns = {"id",
+                                              "name",
+                                              "kind",
+                                              "state",
+                                              "progress",
+                                              "rate",
+                                              "seconds_left",
+                                              "waiting_reason",
+                                              "priority",
+                                              "workers",
+                                              "records",
+                                              "cut_short",
+                                              "tally",
+                                              "done_work",
+                                              "total_work",
+                                              "unaudited_work",
+                                              "discarded_work",
+                                              "work_name",
+                                              "active_seconds",
+                                              "created",
+                                              "ended",
+                                              "outdated",
+                                              "failure",
+                                              "description"};
+
+Row job_row(const v1::Job& job) {
+  return {job.id(),
+          job.name(),
+          job.kind(),
+          state_name(job),
+          job.progress(),
+          job.rate(),
+          job.has_seconds_left() ? Value(job.seconds_left()) : Value(),
+          job.waiting_reason(),
+          int64_t{job.priority()},
+          int64_t{job.worker_count()},
+          static_cast<int64_t>(job.record_count()),
+          job.cut_short(),
+          LongNumber{to_decimal(from_wire(job.tally()))},
+          job.done_work(),
+          job.total_work(),
+          job.unaudited_work(),
+          job.discarded_work(),
+          job.work_name(),
+          job.active_seconds(),
+          time_value(job.create_time_ms()),
+          time_value(job.end_time_ms()),
+          job.outdated(),
+          job.failure(),
+          job.description()};
+}
+
+std::string time_left(const v1::Job& job) {
+  return job.has_seconds_left() ? format_duration(job.seconds_left()) : "";
+}
+
+std::string state_with_reason(const v1::Job& job) {
+  std::string state = state_name(job);
+  if (!job.waiting_reason().empty()) state += ", waiting: " + job.waiting_reason();
+  if (!job.failure().empty()) state += ": " + job.failure();
+  if (job.outdated()) state += ", but outdated by a fix to the model";
+  return state;
+}
+
+void print_job_table(const std::vector<v1::Job>& jobs, Console& console) {
+  const auto rows = make_row_writer(
+      Format::kTable, {"id", "name", "state", "done", "rate", "left", "search"}, console);
+  std::string notes;
+  for (const v1::Job& job : jobs) {
+    rows->add({job.id(), job.name(), state_name(job), format_share(job.progress()),
+               format_rate(job.rate(), job.work_name()), time_left(job), job.description()});
+    if (state_with_reason(job) != state_name(job)) {
+      notes += fmt::format("Job {} is {}\n", job.id(), printable(state_with_reason(job)));
+    }
+  }
+  rows->finish();
+  if (!notes.empty()) console.print("\n" + notes);
+}
+
+void list_jobs(const Arguments& arguments, Console& console) {
+  const Format format = read_format(arguments);
+  const std::vector<v1::Job> jobs = all_items(*connect(arguments, console, DatabaseUse::kRead),
+                                              &JobApi::list_jobs, &v1::ListJobsResponse::jobs);
+  if (jobs.empty()) console.notice("No jobs yet; 'dowser run' or 'dowser submit' starts one.");
+  if (format == Format::kTable) {
+    print_job_table(jobs, console);
+    return;
+  }
+  const auto rows = make_row_writer(format, kJobColumns, console);
+  for (const v1::Job& job : jobs) rows->add(job_row(job));
+  rows->finish();
+}
+
+void print_status(const v1::Job& job, Console& console) {
+  const auto line = [&](std::string_view label, const std::string& text) {
+    if (!text.empty()) console.print(fmt::format("{:<10} {}\n", label, printable(text)));
+  };
+  const auto share_of = [&](double work) { return format_share(work / job.total_work()); };
+  const std::unique_ptr<Presenter> presenter = kind_of(job.spec()).presenter(job.spec());
+
+  line("Job", std::to_string(job.id()));
+  line("Name", job.name());
+  line("Search", job.description());
+  line("State", state_with_reason(job));
+  line("Searched",
+       fmt::format("{} ({} of {} {})", format_share(job.progress()), format_amount(job.done_work()),
+                   format_amount(job.total_work()), job.work_name()));
+  if (job.rate() > 0) {
+    line("Rate",
+         format_rate(job.rate(), job.work_name()) + " on " + counted(job.worker_count(), "device"));
+  }
+  line("Time left", time_left(job));
+  line("Time spent", format_duration(job.active_seconds()));
+  if (job.priority() != 0) line("Priority", std::to_string(job.priority()));
+  line("Records",
+       with_commas(job.record_count()) + (job.cut_short() ? " kept, and others dropped" : ""));
+  if (!presenter->tally_name().empty()) {
+    line("Total", with_commas(from_wire(job.tally())) + " " + presenter->tally_name());
+  }
+  if (job.has_best()) line("Best", presenter->headline(from_wire(job.best())));
+  if (job.unaudited_work() > 0) {
+    line("Unaudited",
+         share_of(job.unaudited_work()) + ", by devices that no other has checked yet");
+  }
+  if (job.discarded_work() > 0) {
+    line("Discarded", share_of(job.discarded_work()) +
+                          ", taken back from quarantined devices to be searched again");
+  }
+  line("Submitted", plain_text(time_value(job.create_time_ms())));
+  line("Ended", plain_text(time_value(job.end_time_ms())));
+}
+
+void show_status(const Arguments& arguments, Console& console) {
+  const v1::Job job = named_job(*connect(arguments, console, DatabaseUse::kRead), arguments);
+  const Format format = read_format(arguments);
+  if (format == Format::kTable) {
+    print_status(job, console);
+  } else if (format == Format::kJson) {
+    console.print(json_object(kJobColumns, job_row(job)) + "\n");
+  } else {
+    make_row_writer(format, kJobColumns, console)->add(job_row(job));
+  }
+}
+
+void watch(const Arguments& arguments, Console& console) {
+  const std::shared_ptr<JobApi> api = connect(arguments, console, DatabaseUse::kNone);
+  JobReport report(*api, named_job(*api, arguments), read_format(arguments), console);
+  console.notice(fmt::format("Job {}: {}", report.job().id(), report.job().description()));
+  report.follow();
+}
+
+template <class Request, class Response>
+Command change_command(const std::string& name, const std::string& summary,
+                       const std::string& outcome, Response (JobApi::*method)(const Request&)) {
+  return {.name = name,
+          .summary = summary,
+          .operands = Operands::one("JOB"),
+          .groups = {connection_flags(DatabaseUse::kChange), output_flags(Output::kMessage)},
+          .examples = {{"By its id", "dowser " + name + " 3"},
+                       {"By its name", "dowser " + name + " records"}},
+          .action = [=](const Arguments& arguments, Console& console) {
+            const auto request = request_for<Request>(checked_name(arguments.operands().front()));
+            const v1::Job job =
+                (*connect(arguments, console, DatabaseUse::kChange).*method)(request).job();
+            console.notice(fmt::format("{} job {} at {}: {}", outcome, job.id(),
+                                       format_share(job.progress()), job.description()));
+          }};
+}
+
+}  // namespace
+
+Command jobs_command() {
+  return {.name = "jobs",
+          .summary = "List all jobs",
+          .groups = {connection_flags(DatabaseUse::kRead), output_flags(Output::kList)},
+          .examples = {{"For people", "dowser jobs"},
+                       {"For a script, from a backup", "dowser jobs --db copy.db --format json"}},
+          .action = list_jobs};
+}
+
+Command status_command() {
+  return {.name = "status",
+          .summary = "Show how far a job has come, and why it waits",
+          .description = "JOB is an id or a name.",
+          .operands = Operands::one("JOB"),
+          .groups = {connection_flags(DatabaseUse::kRead), output_flags(Output::kList)},
+          .examples = {{"By its id", "dowser status 3"}},
+          .action = show_status};
+}
+
+Command watch_command() {
+  return {.name = "watch",
+          .summary = "Follow a job to its end, and print its records",
+          .description =
+              "It rides through a restart of the coordinator. Ctrl-C leaves the job running.",
+          .operands = Operands::one("JOB"),
+          .groups = {connection_flags(DatabaseUse::kNone), output_flags(Output::kRecords)},
+          .examples = {{"Save the answer when it comes",
+                        "dowser watch records --format csv > records.csv"}},
+          .action = watch};
+}
+
+Command pause_command() {
+  return change_command("pause", "Hold a job until it is resumed", "Paused", &JobApi::pause_job);
+}
+
+Command resume_command() {
+  return change_command("resume", "Let a paused or failed job go on", "Resumed",
+                        &JobApi::resume_job);
+}
+
+Command cancel_command() {
+  return change_command("cancel", "End a job, and keep what it found", "Cancelled",
+                        &JobApi::cancel_job);
+}
+
+Command delete_command() {
+  return change_command("delete", "Drop a job with all that it found", "Deleted",
+                        &JobApi::delete_job);
+}
+
+}  // namespace dowser

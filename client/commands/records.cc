@@ -1,0 +1,292 @@
+// best and coverage.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "client/commands/commands.h"
+#include "client/flags/common_flags.h"
+#include "client/flags/kind_flags.h"
+#include "client/flags/world_flags.h"
+#include "client/io/quantities.h"
+#include "client/remote/connection.h"
+#include "client/views/job_report.h"
+#include "client/views/progress.h"
+#include "core/kinds/kind.h"
+#include "core/kinds/scope_spec.h"
+#include "core/kinds/wire.h"
+#include "core/spiral.h"
+#include "core/text.h"
+
+namespace dowser {
+namespace {
+
+// A world and a shape, shown as a job on the whole of that world would be.
+class SubjectView {
+ public:
+  SubjectView(const Arguments& arguments, Console& console)
+      : asked_(read_subject(arguments, console)) {
+    const NormalJob job = as_job();
+    for (const std::string& notice : job.notices) console.notice(notice);
+    spec_ = job.spec;
+    presenter_ = kind_of(spec_).presenter(spec_);
+  }
+
+  const v1::JobSpec& asked() const { return asked_; }
+  const v1::JobSpec& spec() const { return spec_; }
+  const Presenter& presenter() const { return *presenter_; }
+  bool is_of_any_seed() const { return has_seeds(spec_) && !has_seeds(asked_); }
+
+  std::string describe() const {
+    std::string text = presenter_->describe();
+    const std::string scope = " " + describe_scope(spec_);
+    const std::string area = " in " + area_of(spec_.area()).describe();
+    const size_t at = text.find(scope);
+    if (at == std::string::npos) return text;
+    return is_of_any_seed() ? text.replace(at, scope.size(), " of any seed")
+                            : text.erase(at, area.size());
+  }
+
+ private:
+  NormalJob as_job() const {
+    v1::JobSpec spec = asked_;
+    spec.mutable_area()->mutable_blocks();
+    try {
+      return kind_of(spec).normalize(spec, "");
+    } catch (const Error&) {
+      if (has_seeds(spec)) throw;
+    }
+    // The world needs a seed and none was given, so a range stands in for all of them.
+    spec.mutable_seeds()->mutable_range()->set_end(2);
+    return kind_of(spec).normalize(spec, "");
+  }
+
+  v1::JobSpec asked_;
+  v1::JobSpec spec_;
+  std::unique_ptr<Presenter> presenter_;
+};
+
+Selection read_selection(const Arguments& arguments) {
+  Selection selection;
+  if (lowercase(arguments.text("--top").value_or("")) != "all")
+    selection.top = arguments.read("--top", parse_top);
+  const std::optional<Block> near = read_block(arguments, "--near");
+  const std::optional<int64_t> within = arguments.integer("--within", 0, 100 * kMaxCoordinate);
+  if (!near && !within) return selection;
+  v1::Vicinity& vicinity = selection.vicinity.emplace();
+  vicinity.set_x(near.value_or(Block{}).x);
+  vicinity.set_z(near.value_or(Block{}).z);
+  vicinity.set_keep_rank_order(!near);
+  if (within) vicinity.set_within_blocks(static_cast<uint64_t>(*within));
+  return selection;
+}
+
+void best_of_job(const Arguments& arguments, Console& console) {
+  if (arguments.operands().empty())
+    refuse("give a JOB, or --kind KIND for the records of all jobs");
+  for (const FlagGroup& group : {subject_flags(), world_flags(SeedChoice::kRange)}) {
+    for (const Flag& flag : group.flags) arguments.require_with(flag.name, "--kind");
+  }
+  const Selection selection = read_selection(arguments);
+  const std::shared_ptr<JobApi> api = connect(arguments, console, DatabaseUse::kRead);
+  JobReport report(*api, named_job(*api, arguments), read_format(arguments), console);
+  if (const std::optional<std::string> path = arguments.text("--table")) {
+    console.interruption().watch();
+    OutputFile file(*path);
+    report.save_table(file);
+  }
+  report.print(selection);
+}
+
+void best_of_world(const Arguments& arguments, Console& console) {
+  arguments.allow_one_of({"--kind", "--table"});
+  const SubjectView subject(arguments, console);
+  Selection selection = read_selection(arguments);
+  if (!arguments.has("--top")) selection.top = subject.presenter().listed();
+  RecordList list{.format = read_format(arguments),
+                  .presenter = &subject.presenter(),
+                  .title = subject.describe() + ", across all jobs",
+                  .near = selection.center(),
+                  .across_jobs = true};
+  *list.job.mutable_spec() = subject.spec();
+  if (list.format == Format::kLog)
+    refuse("--format log is for one job; give its id, or use another format");
+  check_format(list.format, subject.spec());
+
+  v1::ListWorldRecordsRequest request;
+  *request.mutable_spec() = subject.asked();
+  request.set_page_size(selection.page_size(0));
+  if (selection.vicinity) *request.mutable_near() = *selection.vicinity;
+
+  std::unique_ptr<RecordWriter> writer;
+  v1::ListWorldRecordsResponse last_page;
+  size_t listed = 0;
+  int64_t last_score = 0;
+  for_each_page(*connect(arguments, console, DatabaseUse::kRead), &JobApi::list_world_records,
+                request, [&](const v1::ListWorldRecordsResponse& page) {
+                  if (!writer) writer = make_record_writer(list, console);
+                  last_page = page;
+                  for (const v1::WorldRecord& found : page.records()) {
+                    writer->add(from_wire(found.record()), found.job_id());
+                    last_score = found.record().score();
+                    if (++listed == selection.top) return false;
+                  }
+                  return true;
+                });
+  writer->finish(subject.presenter().caveats());
+
+  if (last_page.job_count() == 0 && listed == 0) {
+    console.notice("No job has searched that world for that shape; 'dowser jobs' lists them all.");
+  }
+  if (last_page.unfinished_job_count() > 0) {
+    console.warn(fmt::format("this answer is partial: {} of its {} did not finish yet",
+                             last_page.unfinished_job_count(),
+                             counted(last_page.job_count(), "job")));
+  }
+  const bool beats_all_dropped = !arguments.has("--near") && listed == selection.top &&
+                                 last_score > last_page.best_dropped_score();
+  if (last_page.has_best_dropped_score() && !beats_all_dropped) {
+    const int64_t score = last_page.best_dropped_score();
+    console.warn(fmt::format(
+        "jobs dropped records{} that could change this list; search again with a larger --top",
+        score > 0 ? fmt::format(" of {} or less", score) : ""));
+  }
+}
+
+std::string coverage_state_name(v1::CoverageState state) {
+  if (state == v1::COVERAGE_STATE_SEARCHED) return "searched";
+  return state == v1::COVERAGE_STATE_IMPORTED ? "imported" : "gap";
+}
+
+template <class Message>
+Value complete_score(const Message& message) {
+  return message.has_complete_score() ? Value(message.complete_score()) : Value();
+}
+
+// The command line of a search for the same thing in those tiles.
+std::string search_line(const Arguments& arguments, Interval tiles) {
+  std::string line = "dowser run " + arguments.text("--kind").value_or("");
+  for (const std::string& operand : arguments.operands()) line += " " + shell_word(operand);
+  for (const FlagGroup& group : {subject_flags(), world_flags(SeedChoice::kOne)}) {
+    for (const Flag& flag : group.flags) {
+      const std::optional<std::string> value = arguments.text(flag.name);
+      if (!value || flag.name == "--kind") continue;
+      line += " " + flag.name + (flag.value.empty() ? "" : " " + shell_word(*value));
+    }
+  }
+  return line + fmt::format(" --tiles {}:{}", tiles.first,
+                            tiles.end == kWorldEndTile ? "" : std::to_string(tiles.end));
+}
+
+void print_coverage_jobs(const v1::GetCoverageResponse& coverage, Console& console) {
+  if (coverage.jobs().empty()) return;
+  console.print("\n");
+  const auto rows =
+      make_row_writer(Format::kTable, {"job", "state", "done", "complete_from", "search"}, console);
+  for (const v1::CoverageJob& entry : coverage.jobs()) {
+    rows->add({entry.job().id(), state_name(entry.job()), format_share(entry.job().progress()),
+               complete_score(entry), entry.job().description()});
+  }
+  rows->finish();
+}
+
+void show_coverage(const Arguments& arguments, Console& console) {
+  const SubjectView subject(arguments, console);
+  if (subject.is_of_any_seed()) refuse("coverage is of one world; give its --seed or --level");
+  const Format format = read_format(arguments);
+  v1::GetCoverageRequest request;
+  *request.mutable_spec() = subject.asked();
+
+  std::unique_ptr<RowWriter> rows;
+  v1::GetCoverageResponse first_page;
+  Interval next{0, kWorldEndTile};
+  const auto add_range = [&](const std::string& state, Interval tiles, const Value& score) {
+    rows->add({state, static_cast<int64_t>(tiles.first), static_cast<int64_t>(tiles.end),
+               static_cast<int64_t>(tiles.size()), score});
+  };
+  for_each_page(*connect(arguments, console, DatabaseUse::kRead), &JobApi::get_coverage, request,
+                [&](const v1::GetCoverageResponse& page) {
+                  if (!rows) {
+                    first_page = page;
+                    next.first = page.next_tile();
+                    if (format == Format::kTable)
+                      console.print(printable(subject.describe()) + "\n\n");
+                    rows = make_row_writer(
+                        format, {"state", "first_tile", "end_tile", "tiles", "complete_from"},
+                        console);
+                  }
+                  for (const v1::CoverageRange& range : page.ranges()) {
+                    add_range(coverage_state_name(range.state()),
+                              {range.first_tile(), range.end_tile()}, complete_score(range));
+                    if (range.state() == v1::COVERAGE_STATE_GAP && range.first_tile() == next.first)
+                      next.end = range.end_tile();
+                  }
+                  return true;
+                });
+  if (!next.empty()) add_range("next", next, {});
+  rows->finish();
+  if (format != Format::kTable) return;
+
+  print_coverage_jobs(first_page, console);
+  console.print(fmt::format("\nWholly searched: {} of the spiral's {}.\n",
+                            counted(first_page.searched_tile_count(), "tile"),
+                            with_commas(kWorldEndTile)));
+  if (!first_page.jobs().empty()) {
+    console.print(
+        "Every record that scores complete_from or more was kept; where it is blank, all were.\n");
+  }
+  if (first_page.world_searched()) {
+    console.print("Everything inside the world border is searched.\n");
+  } else if (!next.empty()) {
+    console.print(
+        fmt::format("Go on from tile {}:  {}\n", next.first, search_line(arguments, next)));
+  }
+}
+
+}  // namespace
+
+Command best_command() {
+  return {
+      .name = "best",
+      .summary = "Print the records of a job, or of all jobs on one world",
+      .description =
+          "With --kind in place of JOB, it merges the jobs and imports on the same world and "
+          "shape, "
+          "without duplicates. It sees only the records that were kept, and warns when dropped "
+          "ones "
+          "could change its answer.",
+      .operands = {"JOB", 0, 1},
+      .groups = {{"Records",
+                  {{"--top", "N",
+                    "List the first N, or all (default: all of a job; with --kind, as run does)"},
+                   {"--near", "X,Z", "Order them by their distance from this block"},
+                   {"--within", "R",
+                    "Leave out those over R blocks from --near, or from the origin"},
+                   {"--table", "FILE", "Save the table of a coxeter job that has one"}}},
+                 subject_flags(),
+                 world_flags(SeedChoice::kRange),
+                 connection_flags(DatabaseUse::kRead),
+                 output_flags(Output::kRecords)},
+      .examples = {{"The five nearest to your base", "dowser best 3 --near 120,-340 --top 5"},
+                   {"As waypoints for Xaero's Minimap", "dowser best 3 --top 20 --format xaero"},
+                   {"The largest clumps that any job found", "dowser best --kind clump --mc 1.12"}},
+      .action = [](const Arguments& arguments, Console& console) {
+        (arguments.has("--kind") ? best_of_world : best_of_job)(arguments, console);
+      }};
+}
+
+Command coverage_command() {
+  return {.name = "coverage",
+          .summary = "Show what has been searched of a world, and where to go on",
+          .description =
+              "It lists the stretches of the spiral that jobs have wholly searched, and the gaps "
+              "between them. Imported ranges are listed apart, and never count as searched.",
+          .operands = {"ROWS", 0, 1},
+          .groups = {subject_flags(), world_flags(SeedChoice::kOne),
+                     connection_flags(DatabaseUse::kRead), output_flags(Output::kList)},
+          .examples = {{"Bedrock clumps in 1.12", "dowser coverage --kind clump"},
+                       {"Squares in one seed", "dowser coverage --kind squares -n 4 --seed 42"}},
+          .action = show_coverage};
+}
+
+}  // namespace dowser

@@ -1,0 +1,109 @@
+#include "client/flags/kind_flags.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "client/flags/world_flags.h"
+#include "core/limits.h"
+#include "core/text.h"
+
+namespace dowser {
+namespace {
+
+v1::Ranking read_ranking(const Arguments& arguments) {
+  v1::Ranking ranking;
+  if (lowercase(arguments.text("--top").value_or("")) == "all") {
+    ranking.set_all(true);
+  } else if (const std::optional<size_t> top = arguments.read("--top", parse_top)) {
+    ranking.set_top(*top);
+  }
+  for (const std::string_view flag : {"--min-size", "--min-count"}) {
+    if (const auto least = arguments.integer(flag, 0, INT32_MAX)) ranking.set_min_score(*least);
+  }
+  if (const std::optional<Block> block = read_block(arguments, "--nearest")) {
+    ranking.mutable_nearest()->set_x(block->x);
+    ranking.mutable_nearest()->set_z(block->z);
+  }
+  return ranking;
+}
+
+bool has_flag(const std::vector<Flag>& flags, const std::string& name) {
+  return std::ranges::find(flags, name, &Flag::name) != flags.end();
+}
+
+}  // namespace
+
+std::vector<FlagGroup> KindSyntax::groups() const {
+  FlagGroup own{"Search", shape_flags};
+  own.flags.insert(own.flags.end(), job_flags.begin(), job_flags.end());
+  if (searches_area) {
+    return {own, area_flags(takes_corner_flags), world_flags(SeedChoice::kRangeOrFile)};
+  }
+  return own.flags.empty() ? std::vector<FlagGroup>() : std::vector{own};
+}
+
+JobDraft KindSyntax::read(const Arguments& arguments, Console& console) const {
+  JobDraft draft;
+  World world;
+  if (searches_area) {
+    *draft.spec.mutable_area() = read_area(arguments);
+    *draft.spec.mutable_ranking() = read_ranking(arguments);
+    const bool is_bedrock = name == "clump" && arguments.text("--layer") != "slime";
+    world = read_world(arguments, console, /*version_matters=*/is_bedrock);
+    if (world.seeds.choice_case() != v1::Seeds::CHOICE_NOT_SET) {
+      *draft.spec.mutable_seeds() = world.seeds;
+    }
+    draft.input = std::move(world.seeds_file);
+  }
+  fill(arguments, console, world.game, draft);
+  return draft;
+}
+
+size_t parse_top(const std::string& text) {
+  if (lowercase(text) == "all") return kMaxRecords;
+  const std::optional<uint64_t> top = parse_unsigned(trim(text));
+  if (!top || *top < 1 || *top > kMaxRecords) {
+    refuse(fmt::format("expected a number from 1 to {}, or all, not {}", kMaxRecords, quote(text)));
+  }
+  return *top;
+}
+
+FlagGroup subject_flags() {
+  FlagGroup group{"Shape", {{"--kind", "KIND", "The kind of search (a pattern's ROWS follow it)"}}};
+  for (const KindSyntax& kind : kind_syntaxes()) {
+    if (!kind.searches_area) continue;
+    group.flags.front().choices.push_back(kind.name);
+    for (const Flag& flag : kind.shape_flags) {
+      if (!has_flag(group.flags, flag.name)) group.flags.push_back(flag);
+    }
+  }
+  return group;
+}
+
+v1::JobSpec read_subject(const Arguments& arguments, Console& console) {
+  const std::optional<std::string> name = arguments.text("--kind");
+  if (!name) refuse("say which search this is about, such as --kind clump");
+  const KindSyntax& kind = *std::ranges::find(kind_syntaxes(), *name, &KindSyntax::name);
+
+  for (const Flag& flag : subject_flags().flags) {
+    if (flag.name != "--kind" && arguments.has(flag.name) &&
+        !has_flag(kind.shape_flags, flag.name)) {
+      refuse(fmt::format("--kind {} takes no {}; leave it out", kind.name, flag.name));
+    }
+  }
+  if (arguments.operands().size() < kind.operands.least) {
+    refuse(fmt::format("{} is missing: --kind {} {}", kind.operands.name, kind.name,
+                       kind.operands.name));
+  }
+  if (arguments.operands().size() > kind.operands.most) {
+    refuse(fmt::format("--kind {} is about all jobs; leave out {}", kind.name,
+                       quote(arguments.operands().back())));
+  }
+  v1::JobSpec spec = kind.read(arguments, console).spec;
+  spec.clear_area();
+  spec.clear_ranking();
+  return spec;
+}
+
+}  // namespace dowser

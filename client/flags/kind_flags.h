@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "client/cli/arguments.h"
+#include "client/cli/command.h"
+#include "client/io/console.h"
+#include "dowser/v1/spec.pb.h"
+
+namespace dowser {
+
+// A job as the command line gives it, before its kind has checked it.
+struct JobDraft {
+  v1::JobSpec spec;
+  std::string input;
+};
+
+// How one kind of job is written on the command line.
+struct KindSyntax {
+  std::string name;
+  std::string summary;
+  std::string description;
+  Operands operands;
+  bool searches_area = true;
+  bool takes_corner_flags = false;
+  std::vector<Flag>
+      shape_flags;              // What is looked for. `best --kind` and `coverage` take these too.
+  std::vector<Flag> job_flags;  // What is kept.
+  std::vector<Example> examples;  // Each line follows "dowser run KIND".
+
+  // Fills in the kind's own message, and its input if it has one.
+  std::function<void(const Arguments&, Console&, const v1::Game&, JobDraft&)> fill;
+
+  // All the flags of a job of this kind.
+  std::vector<FlagGroup> groups() const;
+
+  JobDraft read(const Arguments& arguments, Console& console) const;
+};
+
+const std::vector<KindSyntax>& kind_syntaxes();
+
+// Reads a number of records, or "all" for the most that a job keeps.
+size_t parse_top(const std::string& text);
+
+// --kind, with the shape flags of every kind that searches an area.
+FlagGroup subject_flags();
+
+// The world and the shape that --kind and its flags name, without an area or a ranking.
+v1::JobSpec read_subject(const Arguments& arguments, Console& console);
+
+}  // namespace dowser

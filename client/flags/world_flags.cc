@@ -1,0 +1,169 @@
+#include "client/flags/world_flags.h"
+
+#include <fmt/core.h>
+
+#include "client/flags/saved_world.h"
+#include "client/io/files.h"
+#include "core/area.h"
+#include "core/limits.h"
+#include "core/seeds.h"
+#include "core/text.h"
+
+namespace dowser {
+namespace {
+
+int64_t read_seed(const std::string& text, Console& console) {
+  const ParsedSeed seed = parse_seed(text);
+  if (seed.too_many_digits) {
+    console.warn(fmt::format(
+        "{} has too many digits for a seed, so it is hashed as text, as the game does: seed {}",
+        quote(text), seed.value));
+  } else if (seed.hashed) {
+    console.notice(fmt::format("The text {} is seed {}.", quote(text), seed.value));
+  }
+  return seed.value;
+}
+
+void take_saved_world(const SavedWorld& saved, bool version_matters, World& world,
+                      Console& console) {
+  world.seeds.set_one(saved.seed);
+  console.notice(fmt::format(
+      "Read seed {} and {} from {}.", saved.seed,
+      saved.version ? "version " + *saved.version : "no version (so it is from 1.8 or before)",
+      saved.level_dat.string()));
+  if (version_matters && world.game.version().empty()) {
+    world.game.set_version(printable(saved.version.value_or("1.8")));
+  }
+}
+
+v1::Box box_of(const std::vector<int64_t>& corners) {
+  v1::Box box;
+  box.set_x0(corners.at(0));
+  box.set_z0(corners.at(1));
+  box.set_x1(corners.at(2));
+  box.set_z1(corners.at(3));
+  return box;
+}
+
+v1::Box parse_box(const std::string& text) {
+  return box_of(parse_coordinates(text, "X0,Z0,X1,Z1"));
+}
+
+std::optional<v1::Box> read_corner_flags(const Arguments& arguments) {
+  std::vector<int64_t> corners;
+  for (const std::string_view flag : {"--x0", "--z0", "--x1", "--z1"}) {
+    if (const auto value = arguments.integer(flag, -kMaxCoordinate, kMaxCoordinate)) {
+      corners.push_back(*value);
+    }
+  }
+  if (corners.empty()) return std::nullopt;
+  if (corners.size() < 4) refuse("give all four of --x0, --x1, --z0 and --z1");
+  return box_of(corners);
+}
+
+}  // namespace
+
+FlagGroup world_flags(SeedChoice choice) {
+  FlagGroup group{"World",
+                  {{"--seed", "SEED", "A number, or text that is hashed as the game does"}}};
+  if (choice != SeedChoice::kOne)
+    group.flags.push_back({"--seeds", "A:B", "Each seed from A to B-1"});
+  if (choice == SeedChoice::kRangeOrFile) {
+    group.flags.push_back({"--seeds-file", "FILE", "One seed a line; # starts a comment line"});
+  }
+  group.flags.insert(
+      group.flags.end(),
+      {{"--level", "PATH", "Take the seed and version from a level.dat or a world's folder"},
+       {"--mc", "VERSION",
+        "The game's version, from 1.7 on (default: 1.12, or with a seed the current game)"},
+       {.name = "--edition",
+        .value = "EDITION",
+        .help = "Whose slime chunks (default: java)",
+        .choices = {"java", "bedrock"}}});
+  return group;
+}
+
+Flag layer_flag() {
+  return {.name = "--layer",
+          .value = "LAYER",
+          .help = "A sparse layer of bedrock (default: overworld), or slime chunks",
+          .choices = {"overworld", "nether-floor", "nether-roof", "slime"}};
+}
+
+World read_world(const Arguments& arguments, Console& console, bool version_matters) {
+  arguments.allow_one_of({"--seed", "--seeds", "--seeds-file", "--level"});
+  World world;
+  if (arguments.text("--edition") == "bedrock") world.game.set_edition(v1::EDITION_BEDROCK);
+  world.game.set_version(printable(arguments.text("--mc").value_or("")));
+
+  if (const auto seed = arguments.read(
+          "--seed", [&](const std::string& text) { return read_seed(text, console); })) {
+    world.seeds.set_one(*seed);
+  } else if (const std::optional<SeedRange> range = arguments.read("--seeds", parse_seed_range)) {
+    world.seeds.mutable_range()->set_first(range->first);
+    world.seeds.mutable_range()->set_end(range->end);
+  } else if (const std::optional<std::string> path = arguments.text("--seeds-file")) {
+    world.seeds.set_listed(true);
+    world.seeds_file = read_input(*path, console);
+  } else if (const std::optional<SavedWorld> saved = arguments.read("--level", read_saved_world)) {
+    take_saved_world(*saved, version_matters, world, console);
+  }
+  return world;
+}
+
+FlagGroup area_flags(bool with_corner_flags) {
+  FlagGroup group{
+      "Area (give one)",
+      {{"--radius", "R", "The square of blocks within R of the centre"},
+       {.name = "--center",
+        .value = "X,Z",
+        .help = "The centre for --radius, in blocks (default: 0,0)",
+        .aliases = {"--centre"}},
+       {"--box", "X0,Z0,X1,Z1", "Blocks, both corners included"},
+       {"--chunks", "X0,Z0,X1,Z1", "Chunks, both corners included"},
+       {"--tiles", "A:B",
+        "Tiles A to B-1 of the spiral, each 8192 x 8192 blocks; A: runs to the world's edge"},
+       {"--world", "", "Everything inside the world border"}}};
+  if (with_corner_flags) {
+    group.flags.insert(group.flags.end(),
+                       {{"--x0", "X", "With the next three, the same as --chunks"},
+                        {"--x1", "X", "The last chunk along x"},
+                        {"--z0", "Z", "The first chunk along z"},
+                        {"--z1", "Z", "The last chunk along z"}});
+  }
+  return group;
+}
+
+v1::Area read_area(const Arguments& arguments) {
+  const std::optional<v1::Box> corners = read_corner_flags(arguments);
+  arguments.allow_one_of({"--tiles", "--box", "--chunks", "--radius", "--world", "--x0"});
+  arguments.require_with("--center", "--radius");
+
+  v1::Area area;
+  if (const std::optional<Interval> tiles = arguments.read("--tiles", parse_tile_range)) {
+    area.mutable_tiles()->set_first(tiles->first);
+    area.mutable_tiles()->set_end(tiles->end);
+  } else if (const std::optional<v1::Box> blocks = arguments.read("--box", parse_box)) {
+    *area.mutable_blocks() = *blocks;
+  } else if (const std::optional<v1::Box> chunks = arguments.read("--chunks", parse_box)) {
+    *area.mutable_chunks() = *chunks;
+  } else if (corners) {
+    *area.mutable_chunks() = *corners;
+  } else if (const auto radius = arguments.integer("--radius", 0, kMaxCoordinate)) {
+    const BlockRect square =
+        Area::around(read_block(arguments, "--center").value_or(Block{}), *radius).bounds();
+    *area.mutable_blocks() = box_of({square.x0, square.z0, square.x1 - 1, square.z1 - 1});
+  } else if (arguments.has("--world")) {
+    area.set_world(true);
+  }
+  return area;
+}
+
+std::optional<Block> read_block(const Arguments& arguments, std::string_view flag) {
+  return arguments.read(flag, [](const std::string& text) {
+    const std::vector<int64_t> coordinates = parse_coordinates(text, "X,Z");
+    return Block{coordinates[0], coordinates[1]};
+  });
+}
+
+}  // namespace dowser

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "client/cli/arguments.h"
+#include "client/cli/command.h"
+#include "client/io/console.h"
+#include "core/geometry.h"
+#include "dowser/v1/spec.pb.h"
+
+// The flags that say which world a command is about, and which part of it.
+namespace dowser {
+
+enum class SeedChoice { kOne, kRange, kRangeOrFile };
+
+// --seed, --level, --mc and --edition; then --seeds and --seeds-file as far as `choice` goes.
+FlagGroup world_flags(SeedChoice choice);
+
+// --layer
+Flag layer_flag();
+
+struct World {
+  v1::Game game;
+  v1::Seeds seeds;         // Nothing is set if no seed was given.
+  std::string seeds_file;  // Its bytes, for `seeds.listed`.
+};
+
+// Echoes what it hashed or read from a save. A save's version is taken only if `version_matters`,
+// so that a snapshot which cannot be placed does not stop a slime search.
+World read_world(const Arguments& arguments, Console& console, bool version_matters);
+
+// `with_corner_flags` adds the older square finder's --x0, --x1, --z0 and --z1.
+FlagGroup area_flags(bool with_corner_flags);
+
+// Nothing is set if no area was given.
+v1::Area read_area(const Arguments& arguments);
+
+// The value of a flag that takes X,Z.
+std::optional<Block> read_block(const Arguments& arguments, std::string_view flag);
+
+}  // namespace dowser

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/io/console.h"
+#include "core/presenter.h"
+
+namespace dowser {
+
+// kLog and kXaero are for records alone.
+enum class Format { kTable, kCsv, kJson, kLog, kXaero };
+
+// Prints a list row by row, in bounded memory. Text stays text: neither a terminal nor a
+// spreadsheet will act on it.
+class RowWriter {
+ public:
+  RowWriter() = default;
+  RowWriter(const RowWriter&) = delete;
+  RowWriter& operator=(const RowWriter&) = delete;
+  virtual ~RowWriter() = default;
+
+  // One value for each column.
+  virtual void add(const Row& row) = 0;
+
+  // Prints what a table is holding back to measure its columns.
+  virtual void flush() {}
+
+  virtual void finish() { flush(); }
+};
+
+// A table without rows prints nothing; CSV always has its header, and JSON is an array of objects.
+std::unique_ptr<RowWriter> make_row_writer(Format format, std::vector<std::string> columns,
+                                           Console& console);
+
+std::string json_object(const std::vector<std::string>& columns, const Row& row);
+
+// A value as a table shows it.
+std::string plain_text(const Value& value);
+
+// How many cells of a terminal a printable text fills.
+size_t display_width(std::string_view text);
+
+// A word as it must be typed in a shell.
+std::string shell_word(std::string_view word);
+
+}  // namespace dowser

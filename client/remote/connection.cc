@@ -1,0 +1,168 @@
+#include "client/remote/connection.h"
+
+#include <fmt/core.h>
+
+#include "client/io/files.h"
+#include "client/io/rows.h"
+#include "client/remote/remote_api.h"
+#include "core/encoding.h"
+#include "core/text.h"
+#include "server/server.h"
+
+namespace dowser {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+// The flag names a file and the variable holds a line, but a mix-up must not print the token as
+// the name of a missing file.
+bool is_access_line(const Arguments& arguments, const std::string& value) {
+  return value.find("dowser1,") != std::string::npos ||
+         (!arguments.typed("--access") && !is_file(value));
+}
+
+std::shared_ptr<JobApi> open_database(const fs::path& path, DatabaseUse use) {
+  if (use == DatabaseUse::kRead) return read_database(path);
+  if (use == DatabaseUse::kChange) read_database(path);  // Refuses a missing file.
+  const auto server = std::make_shared<Server>(
+      ServerOptions{.database = path, .listen = "", .only_submitted_jobs = true});
+  return {server, &server->api()};
+}
+
+bool answers(JobApi& api) {
+  v1::ListJobsRequest request;
+  request.set_page_size(1);
+  try {
+    api.list_jobs(request);
+  } catch (const Error& error) {
+    return error.code() != ErrorCode::kUnavailable;
+  }
+  return true;
+}
+
+}  // namespace
+
+FlagGroup connection_flags(DatabaseUse use) {
+  FlagGroup group{
+      "Coordinator",
+      {{.name = "--server",
+        .value = "HOST:PORT",
+        .help = fmt::format("Its address (default: the access file's, or {})", kDefaultAddress),
+        .variable = "DOWSER_SERVER"},
+       {.name = "--access",
+        .value = "FILE",
+        .help = "An access file, if it demands one. The variable holds the file's line",
+        .variable = "DOWSER_ACCESS"}}};
+  if (use != DatabaseUse::kNone) {
+    group.flags.push_back({"--db", "FILE",
+                           use == DatabaseUse::kRead
+                               ? "Read this database instead, also while a coordinator runs on it"
+                               : "Change this database instead, while no coordinator runs on it"});
+  }
+  return group;
+}
+
+Flag database_flag() {
+  return {"--db", "FILE",
+          "The database (default: $XDG_STATE_HOME/dowser/dowser.db, which is usually under "
+          "~/.local/state)"};
+}
+
+Endpoint read_endpoint(const Arguments& arguments) {
+  const auto parse_access = [&](const std::string& value) {
+    return parse_access_line(is_access_line(arguments, value) ? value : read_file(value));
+  };
+  const auto parse_address = [](const std::string& value) {
+    return value.starts_with("unix:") ? value : parse_host_port(trim(value)).text();
+  };
+  Endpoint endpoint = arguments.read("--access", parse_access)
+                          .value_or(Endpoint{.address = std::string(kDefaultAddress)});
+  endpoint.address = arguments.read("--server", parse_address).value_or(endpoint.address);
+  return endpoint;
+}
+
+std::optional<fs::path> default_database(const Environment& environment) {
+  // The XDG standard says to ignore a relative path.
+  const fs::path state = environment("XDG_STATE_HOME").value_or("");
+  if (state.is_absolute()) return state / "dowser/dowser.db";
+  const std::optional<std::string> home = environment("HOME");
+  if (home) return fs::path(*home) / ".local/state/dowser/dowser.db";
+  return std::nullopt;
+}
+
+fs::path read_database_path(const Arguments& arguments, const Console& console) {
+  if (const std::optional<std::string> path = arguments.text("--db")) return *path;
+  if (const std::optional<fs::path> path = default_database(console.environment())) return *path;
+  refuse("there is no default database, since HOME and XDG_STATE_HOME are unset; give --db FILE");
+}
+
+std::shared_ptr<JobApi> connect(const Arguments& arguments, Console& console, DatabaseUse use,
+                                std::string_view default_address) {
+  if (const std::optional<std::string> path = arguments.text("--db")) {
+    if (arguments.typed("--server")) arguments.allow_one_of({"--db", "--server"});
+    if (arguments.typed("--access")) arguments.allow_one_of({"--db", "--access"});
+    return open_database(*path, use);
+  }
+  if (arguments.has("--server") || arguments.has("--access")) {
+    return connect_remote(read_endpoint(arguments), console.interruption());
+  }
+
+  std::shared_ptr<JobApi> remote =
+      connect_remote({.address = std::string(default_address)}, console.interruption());
+  const std::optional<fs::path> path = default_database(console.environment());
+  const bool usable =
+      use != DatabaseUse::kNone && path && (use == DatabaseUse::kCreate || is_file(*path));
+  if (!usable || answers(*remote)) return remote;
+  console.notice(
+      fmt::format("No coordinator at {}, so using {}.", default_address, path->string()));
+  return open_database(*path, use);
+}
+
+std::string connection_words(const Arguments& arguments) {
+  std::string words;
+  for (const std::string flag : {"--db", "--server", "--access"}) {
+    if (!arguments.typed(flag)) continue;
+    const std::string value = *arguments.text(flag);
+    words += " " + flag + " " +
+             (flag == "--access" && is_access_line(arguments, value) ? "FILE" : shell_word(value));
+  }
+  return words;
+}
+
+void ride_through_outage(Console& console, const std::function<void()>& call) {
+  constexpr std::chrono::milliseconds kPause{250};
+  for (bool was_down = false;; was_down = true) {
+    console.interruption().throw_if_raised();
+    try {
+      call();
+      if (was_down) console.notice("The coordinator is back.");
+      return;
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::kUnavailable) throw;
+      if (!was_down) console.notice(fmt::format("Waiting for the coordinator: {}", error.what()));
+    }
+    console.interruption().sleep(kPause);
+  }
+}
+
+v1::Job named_job(JobApi& api, const Arguments& arguments) {
+  return api.get_job(request_for<v1::GetJobRequest>(checked_name(arguments.operands().front())))
+      .job();
+}
+
+std::string checked_name(const std::string& name) {
+  if (name.empty()) refuse("the name is empty; give one");
+  if (!is_utf8(name)) refuse(fmt::format("the name {} is not UTF-8; type it again", quote(name)));
+  if (name.size() > kMaxNameBytes) {
+    refuse(
+        fmt::format("the name {} is longer than {} bytes; shorten it", quote(name), kMaxNameBytes));
+  }
+  return name;
+}
+
+}  // namespace dowser

@@ -1,0 +1,224 @@
+#include "client/views/job_report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "client/io/quantities.h"
+#include "client/remote/connection.h"
+#include "client/views/progress.h"
+#include "core/kinds/kind.h"
+#include "core/kinds/wire.h"
+#include "core/text.h"
+
+namespace dowser {
+namespace {
+
+// How often the bar moves and batches appear. The end of a job is seen at once.
+constexpr std::chrono::milliseconds kLookInterval{200};
+
+constexpr size_t kPageRecords = 20'000;
+
+}  // namespace
+
+std::optional<Block> Selection::center() const {
+  if (!vicinity) return std::nullopt;
+  return Block{vicinity->x(), vicinity->z()};
+}
+
+uint32_t Selection::page_size(size_t listed) const {
+  return static_cast<uint32_t>(top ? std::min(*top - listed, kPageRecords) : kPageRecords);
+}
+
+JobReport::JobReport(JobApi& api, v1::Job job, Format format, Console& console)
+    : api_(api),
+      job_(std::move(job)),
+      id_(std::to_string(job_.id())),
+      format_(format),
+      console_(console),
+      presenter_(kind_of(job_.spec()).presenter(job_.spec())) {
+  check_format(format_, job_.spec());
+}
+
+void JobReport::follow(const std::function<void(const v1::Job&)>& on_news) {
+  following_ = true;
+  const bool was_done = job_.state() == v1::JOB_STATE_DONE;
+  try {
+    wait_until_ended(on_news);
+    if (job_.state() == v1::JOB_STATE_FAILED) {
+      throw Error(ErrorCode::kFailed,
+                  fmt::format("job {} failed: {}. Once that is mended, 'dowser resume {}' goes on",
+                              id_, job_.failure(), id_));
+    }
+    if (job_.state() != v1::JOB_STATE_DONE) {
+      throw Error(ErrorCode::kFailed,
+                  fmt::format("job {} was {} at {}; 'dowser best {}' shows what it found", id_,
+                              state_name(job_), format_share(job_.progress()), id_));
+    }
+  } catch (...) {
+    if (writer_) writer_->finish({});  // The batches that were printed stay well formed.
+    throw;
+  }
+  const std::string time = format_duration(job_.active_seconds());
+  const std::string rate =
+      job_.spec().has_area() && job_.active_seconds() > 0
+          ? ", at " + format_rate(job_.total_work() / job_.active_seconds(), job_.work_name())
+          : "";
+  const bool rows_are_open = writer_ != nullptr;
+  const auto say_done = [&] {
+    if (!was_done) console_.notice(fmt::format("Done in {}{}.", time, rate));
+  };
+  if (!rows_are_open) say_done();
+  print({});
+  if (rows_are_open) say_done();
+}
+
+void JobReport::wait_until_ended(const std::function<void(const v1::Job&)>& on_news) {
+  const auto start = std::chrono::steady_clock::now();
+  ProgressDisplay progress(*presenter_, console_);
+  auto request = request_for<v1::WaitJobRequest>(id_);
+  request.set_timeout_ms(kLookInterval.count());
+  const auto is_live = [&] {
+    return job_.state() == v1::JOB_STATE_RUNNING || job_.state() == v1::JOB_STATE_PAUSED;
+  };
+  while (is_live()) {
+    if (job_.state() == v1::JOB_STATE_PAUSED) console_.interruption().sleep(kLookInterval);
+    call([&] { job_ = api_.wait_job(request).job(); });
+    if (!is_live()) break;
+    if (on_news) on_news(job_);
+    if (has_batches(job_.spec())) print_records({}, /*finished_only=*/true);
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    progress.update(job_, elapsed.count());
+  }
+}
+
+void JobReport::print(const Selection& selection) {
+  if (selection.vicinity && !job_.spec().has_area()) {
+    refuse(
+        fmt::format("the records of {} have no place; leave out --near and --within", job_.kind()));
+  }
+  // "Searched: A-B" must be true of the whole range, and what follows it must be its best.
+  const bool claims_ranges = format_ == Format::kLog && job_.spec().has_clump();
+  if (claims_ranges && selection.vicinity) {
+    refuse("--format log gives the best of each range; leave out --near and --within");
+  }
+  print_records(selection, /*finished_only=*/claims_ranges);
+  writer(selection).finish(remarks(selection));
+  warn(selection);
+}
+
+void JobReport::print_records(const Selection& selection, bool finished_only) {
+  auto request = request_for<v1::ListRecordsRequest>(id_);
+  request.set_finished_only(finished_only);
+  request.set_across_batches(selection.top && has_batches(job_.spec()));
+  if (selection.vicinity) *request.mutable_near() = *selection.vicinity;
+
+  v1::ListRecordsResponse page;
+  do {
+    request.set_page_size(selection.page_size(listed_));
+    request.set_page_token(resume_token_);
+    call([&] { page = api_.list_records(request); });
+    for (const v1::Record& record : page.records())
+      writer(selection).add(from_wire(record), job_.id());
+    listed_ += page.records().size();
+    resume_token_ = page.resume_token();
+  } while (!page.next_page_token().empty() && listed_ != selection.top);
+  if (writer_) writer_->flush();
+}
+
+void JobReport::save_table(OutputFile& file) {
+  if (!job_.spec().coxeter().table()) {
+    refuse(fmt::format("job {} keeps no table; submit a coxeter job with --table", id_));
+  }
+  read_output(0, [&](const std::string& piece) { file.write(piece); });
+  file.commit();
+}
+
+void JobReport::read_output(uint64_t unit, const std::function<void(const std::string&)>& use) {
+  auto request = request_for<v1::ReadOutputRequest>(id_);
+  request.set_unit(unit);
+  v1::ReadOutputResponse piece;
+  do {
+    call([&] { piece = api_.read_output(request); });
+    use(piece.data());
+    request.set_offset(request.offset() + piece.data().size());
+  } while (!piece.data().empty() && request.offset() < piece.total_bytes());
+}
+
+std::vector<std::string> JobReport::remarks(const Selection& selection) const {
+  std::vector<std::string> lines;
+  if (const std::string counts = presenter_->tally_name(); !counts.empty()) {
+    const Tally total = from_wire(job_.tally());
+    std::string line = fmt::format("Total {}: {}", counts, with_commas(total));
+    if (total > listed_) line += fmt::format(", of which {} listed", with_commas(listed_));
+    lines.push_back(line + ".");
+  }
+  const v1::Ranking& ranking = job_.spec().ranking();
+  if (job_.cut_short() && ranking.has_min_score() && !ranking.all() && !selection.top) {
+    lines.push_back(
+        fmt::format("More records reach {}; --top all would keep them.", ranking.min_score()));
+  }
+  for (const std::string& caveat : presenter_->caveats()) lines.push_back(caveat);
+  return lines;
+}
+
+void JobReport::warn(const Selection& selection) const {
+  if (job_.state() != v1::JOB_STATE_DONE) {
+    console_.warn(fmt::format("this answer is partial: job {} is {}, with {} searched", id_,
+                              state_name(job_), format_share(job_.progress())));
+  }
+  if (job_.outdated()) {
+    console_.warn("a fix to the model has outdated these records; run the search again");
+  }
+  const std::string kept = counted(job_.record_count(), "record");
+  const bool picks = selection.vicinity.has_value();
+  if (has_batches(job_.spec())) {
+    if (picks || selection.top > size_t{1}) {
+      console_.warn(
+          fmt::format("job {} kept only the best of each batch, and the records that it "
+                      "dropped could change this list; search again without --batch",
+                      id_));
+    }
+  } else if (job_.cut_short() && job_.spec().ranking().all()) {
+    console_.warn(
+        fmt::format("the list was cut short at {}, and the dropped ones could change it; "
+                    "search a smaller area, or for something rarer",
+                    kept));
+  } else if (job_.cut_short() && (picks || selection.top > job_.record_count())) {
+    console_.warn(
+        fmt::format("job {} kept only {}, and those that it dropped could change this "
+                    "list; search again with a larger --top",
+                    id_, kept));
+  }
+}
+
+RecordWriter& JobReport::writer(const Selection& selection) {
+  if (writer_) return *writer_;
+  RecordList list{
+      .format = format_, .job = job_, .presenter = presenter_.get(), .near = selection.center()};
+  list.read_output = [this](uint64_t unit) {
+    std::string whole;
+    read_output(unit, [&](const std::string& piece) { whole += piece; });
+    return whole;
+  };
+  const bool just_announced =
+      following_ && console_.out_is_terminal() && console_.shows(Console::Level::kInfo);
+  if (!just_announced) list.title = job_.description();
+  if (!following_ && job_.state() != v1::JOB_STATE_DONE) {
+    list.title += fmt::format(" (partial: {} searched)", format_share(job_.progress()));
+  }
+  writer_ = make_record_writer(std::move(list), console_);
+  return *writer_;
+}
+
+void JobReport::call(const std::function<void()>& request) {
+  console_.interruption().throw_if_raised();
+  if (following_) {
+    ride_through_outage(console_, request);
+  } else {
+    request();
+  }
+}
+
+}  // namespace dowser

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "client/io/console.h"
+#include "client/io/files.h"
+#include "client/views/record_writer.h"
+#include "server/job_api.h"
+
+namespace dowser {
+
+// Which of the kept records to list.
+struct Selection {
+  std::optional<size_t> top = {};
+  std::optional<v1::Vicinity> vicinity = {};
+
+  // The block that distances are measured from, if there is a vicinity.
+  std::optional<Block> center() const;
+
+  // As many as are still wanted after `listed`, within what one message holds.
+  uint32_t page_size(size_t listed) const;
+};
+
+// Prints the answer of one job, with all that must be said about it.
+class JobReport {
+ public:
+  // `job` has its spec. Refuses a format that does not suit it.
+  JobReport(JobApi& api, v1::Job job, Format format, Console& console);
+
+  const v1::Job& job() const { return job_; }
+
+  // Shows progress until the job is done, then prints its records; batches come as they finish.
+  // Throws if it fails or is cancelled. It rides through a coordinator's restart, and calls
+  // `on_news` with each look at the job.
+  void follow(const std::function<void(const v1::Job&)>& on_news = {});
+
+  // Prints what the job has kept by now, marked as partial if it is not done.
+  void print(const Selection& selection);
+
+  // Copies a finished coset table.
+  void save_table(OutputFile& file);
+
+ private:
+  void wait_until_ended(const std::function<void(const v1::Job&)>& on_news);
+  void print_records(const Selection& selection, bool finished_only);
+  void read_output(uint64_t unit, const std::function<void(const std::string&)>& use);
+  std::vector<std::string> remarks(const Selection& selection) const;
+  void warn(const Selection& selection) const;
+  RecordWriter& writer(const Selection& selection);
+  void call(const std::function<void()>& request);
+
+  JobApi& api_;
+  v1::Job job_;
+  const std::string id_;
+  const Format format_;
+  Console& console_;
+  const std::unique_ptr<Presenter> presenter_;
+  bool following_ = false;
+
+  std::unique_ptr<RecordWriter> writer_;  // From the first record, or the end.
+  std::string resume_token_;
+  size_t listed_ = 0;
+};
+
+}  // namespace dowser

@@ -1,0 +1,294 @@
+#include "client/views/record_writer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/error.h"
+#include "core/kinds/scope_spec.h"
+#include "core/kinds/wire.h"
+#include "core/text.h"
+
+namespace dowser {
+namespace {
+
+constexpr int64_t kNetherScale = 8;
+
+bool has_many_seeds(const v1::JobSpec& spec) {
+  return spec.seeds().has_range() || spec.seeds().listed();
+}
+
+int64_t distance_blocks(Block from, Block to) {
+  return std::llround(
+      std::hypot(static_cast<double>(to.x - from.x), static_cast<double>(to.z - from.z)));
+}
+
+class WriterBase : public RecordWriter {
+ public:
+  WriterBase(RecordList list, Console& console) : list_(std::move(list)), console_(console) {}
+
+  void flush() override { console_.flush(); }
+
+  void finish(const std::vector<std::string>& remarks) override {
+    flush();
+    for (const std::string& remark : remarks) console_.notice(remark);
+  }
+
+ protected:
+  const v1::JobSpec& spec() const { return list_.job.spec(); }
+  const Presenter& presenter() const { return *list_.presenter; }
+  Place place(const Record& record) const { return presenter().place(record).value_or(Place{}); }
+
+  // The index of one of the kind's columns, or their number if there is no such column.
+  size_t column(std::string_view name) const {
+    return static_cast<size_t>(std::ranges::find(columns_, name) - columns_.begin());
+  }
+
+  const RecordList list_;
+  Console& console_;
+  const std::vector<std::string> columns_ = presenter().columns();
+};
+
+// CSV and JSON: the kind's columns as they are.
+class DataWriter : public WriterBase {
+ public:
+  DataWriter(RecordList list, Console& console) : WriterBase(std::move(list), console) {
+    std::vector<std::string> names = columns_;
+    if (list_.near) names.emplace_back("near_distance");
+    if (list_.across_jobs) names.insert(names.end(), {"job", "source"});
+    rows_ = make_row_writer(list_.format, std::move(names), console);
+  }
+
+  void add(const Record& record, int64_t job_id) override {
+    Row row = presenter().row(record, list_.read_output);
+    if (list_.near) row.emplace_back(distance_blocks(*list_.near, place(record).block));
+    if (list_.across_jobs) {
+      row.push_back(job_id == 0 ? Value() : Value(job_id));
+      row.emplace_back(std::string(job_id == 0 ? "imported" : "searched"));
+    }
+    rows_->add(row);
+  }
+
+  void finish(const std::vector<std::string>& remarks) override {
+    rows_->finish();
+    WriterBase::finish(remarks);
+  }
+
+ private:
+  std::unique_ptr<RowWriter> rows_;
+};
+
+// For a player: without the columns that never vary, and with the way to each place.
+class RecordTable : public WriterBase {
+ public:
+  RecordTable(RecordList list, Console& console) : WriterBase(std::move(list), console) {
+    for (size_t at = 0; at < columns_.size(); ++at) {
+      const std::string& name = columns_[at];
+      if (name == "in_world" || name == "distance" || (name == "seed" && !has_many_seeds(spec())))
+        continue;
+      shown_.push_back(at);
+    }
+    if (!list_.title.empty()) console_.print(printable(list_.title) + "\n");
+  }
+
+  void add(const Record& record, int64_t job_id) override {
+    if (!rows_) start(record);
+    const Row all = presenter().row(record, list_.read_output);
+    Row row;
+    for (const size_t at : shown_) row.push_back(all.at(at));
+    if (const std::optional<Place> found = presenter().place(record)) {
+      add_directions(*found, row);
+      if (list_.across_jobs)
+        row.emplace_back(job_id == 0 ? "imported" : fmt::format("job {}", job_id));
+      const bool outside =
+          column("in_world") < all.size() && all[column("in_world")] == Value(false);
+      row.emplace_back(std::string(outside ? "past the world border" : ""));
+      // Rows come best first, but for batches.
+      if (!best_ || (has_batches(spec()) && !list_.near && record.score > best_->score))
+        best_ = record;
+    }
+    rows_->add(row);
+  }
+
+  void flush() override {
+    if (rows_) rows_->flush();
+    WriterBase::flush();
+  }
+
+  void finish(const std::vector<std::string>& remarks) override {
+    flush();
+    std::string ending = rows_ ? "" : "\nNo records.\n";
+    if (!remarks.empty()) ending += "\n";
+    for (const std::string& remark : remarks) ending += printable(remark) + "\n";
+    if (best_) ending += "\n" + directions_to(*best_);
+    console_.print(ending);
+    console_.flush();
+  }
+
+ private:
+  void start(const Record& first) {
+    std::vector<std::string> headings;
+    for (const size_t at : shown_) headings.push_back(columns_[at]);
+    if (const std::optional<Place> found = presenter().place(first)) {
+      const std::string other = found->dimension == Dimension::kNether ? "overworld" : "nether";
+      headings.insert(headings.end(), {"distance", other + "_x", other + "_z"});
+      if (list_.across_jobs) headings.emplace_back("source");
+      headings.emplace_back();
+    }
+    console_.print("\n");
+    rows_ = make_row_writer(Format::kTable, std::move(headings), console_);
+  }
+
+  Block origin() const {
+    const v1::Point& nearest = spec().ranking().nearest();
+    return list_.near.value_or(Block{nearest.x(), nearest.z()});
+  }
+
+  void add_directions(const Place& found, Row& row) const {
+    row.emplace_back(distance_blocks(origin(), found.block));
+    for (const int64_t coordinate : {found.block.x, found.block.z}) {
+      row.emplace_back(found.dimension == Dimension::kNether ? coordinate * kNetherScale
+                                                             : floor_div(coordinate, kNetherScale));
+    }
+  }
+
+  std::string directions_to(const Record& record) const {
+    constexpr int kMiddleY = 64;
+    const Place found = place(record);
+    std::string inspect = "dowser inspect";
+    for (const std::string& word : found.inspect_arguments) inspect += " " + shell_word(word);
+    // Just over a floor or under a roof, which is usually inside rock.
+    const std::string y =
+        !found.y ? "~" : std::to_string(*found.y + (*found.y < kMiddleY ? 1 : -2));
+    const bool in_nether = found.dimension == Dimension::kNether;
+    return fmt::format("Draw it:   {}\nGo there{}  /tp {} {} {}\n", inspect,
+                       !found.y    ? ":"
+                       : in_nether ? " (in the Nether, as a spectator):"
+                                   : " (as a spectator):",
+                       found.block.x, y, found.block.z);
+  }
+
+  std::vector<size_t> shown_;
+  std::unique_ptr<RowWriter> rows_;  // From the first record on.
+  std::optional<Record> best_;
+};
+
+// The older clump finder's recordFile.txt: a line for each batch, or one for the whole range.
+class ClumpLog : public WriterBase {
+ public:
+  using WriterBase::WriterBase;
+
+  void add(const Record& record, int64_t /*job_id*/) override {
+    std::string tiles =
+        fmt::format("{}-{}", spec().area().tiles().first(), spec().area().tiles().end());
+    if (has_batches(spec())) {
+      const Row row = presenter().row(record, list_.read_output);
+      tiles =
+          plain_text(row.at(column("first_tile"))) + "-" + plain_text(row.at(column("end_tile")));
+    } else if (std::exchange(has_line_, true)) {
+      return;
+    }
+    console_.print(fmt::format("Searched: {} Best found: {} @ ({}, {})\n", tiles, record.score,
+                               record.x, record.z));
+  }
+
+ private:
+  bool has_line_ = false;
+};
+
+// The lines of the older square finder.
+class SquaresLog : public WriterBase {
+ public:
+  SquaresLog(RecordList list, Console& console) : WriterBase(std::move(list), console) {
+    console_.print(fmt::format("positions={} size={} hits={}\n", to_decimal(searched_positions()),
+                               spec().squares().size(), to_decimal(hits_left_)));
+  }
+
+  void add(const Record& record, int64_t /*job_id*/) override {
+    console_.print(fmt::format("hit {} {}\n", record.x, record.z));
+    if (hits_left_ > 0) --hits_left_;
+  }
+
+  void finish(const std::vector<std::string>& remarks) override {
+    if (hits_left_ > 0) console_.print(fmt::format("truncated_hits={}\n", to_decimal(hits_left_)));
+    WriterBase::finish(remarks);
+  }
+
+ private:
+  Uint128 searched_positions() const {
+    if (list_.job.state() != v1::JOB_STATE_DONE) return static_cast<Uint128>(list_.job.done_work());
+    Uint128 positions = 0;
+    for (const ChunkRect& rect : area_of(spec().area()).chunk_rects()) {
+      positions += static_cast<Uint128>(rect.width()) * static_cast<Uint128>(rect.height());
+    }
+    return positions;
+  }
+
+  Tally hits_left_ = from_wire(list_.job.tally());
+};
+
+// A waypoint file of Xaero's Minimap.
+class XaeroWriter : public WriterBase {
+ public:
+  XaeroWriter(RecordList list, Console& console) : WriterBase(std::move(list), console) {
+    console_.print(
+        "#\n#waypoint:name:initials:x:y:z:color:disabled:type:set:rotate_on_tp:tp_yaw:"
+        "visibility_type:destination\n#\n");
+  }
+
+  void add(const Record& record, int64_t /*job_id*/) override {
+    constexpr int kGray = 7;
+    constexpr int kGreen = 10;
+    const Place found = place(record);
+    std::string name = presenter().headline(record);
+    std::erase(name, ':');
+    ++count_;
+    console_.print(fmt::format(
+        "waypoint:{}:{}:{}:{}:{}:{}:false:0:gui.xaero_default:false:0:0:false\n", name,
+        count_ < 100 ? std::to_string(count_) : "D", found.block.x,
+        found.y ? std::to_string(*found.y) : "~", found.block.z, found.y ? kGray : kGreen));
+  }
+
+ private:
+  size_t count_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<RecordWriter> make_record_writer(RecordList list, Console& console) {
+  switch (list.format) {
+    case Format::kTable:
+      return std::make_unique<RecordTable>(std::move(list), console);
+    case Format::kXaero:
+      return std::make_unique<XaeroWriter>(std::move(list), console);
+    case Format::kLog:
+      if (list.job.spec().has_clump()) return std::make_unique<ClumpLog>(std::move(list), console);
+      return std::make_unique<SquaresLog>(std::move(list), console);
+    default:
+      return std::make_unique<DataWriter>(std::move(list), console);
+  }
+}
+
+void check_format(Format format, const v1::JobSpec& spec) {
+  if (format == Format::kLog) {
+    if (!spec.has_clump() && !spec.has_squares()) {
+      refuse("--format log is for clump and squares; use table, csv or json");
+    }
+    if (spec.has_clump() && !spec.area().has_tiles()) {
+      refuse(
+          "--format log names the tiles that were searched; give --tiles, or use another format");
+    }
+  }
+  if (format == Format::kXaero && !spec.has_area()) {
+    refuse("--format xaero is for places in a world; use table, csv or json");
+  }
+  if ((format == Format::kLog || format == Format::kXaero) && has_many_seeds(spec)) {
+    refuse("that format has no room for seeds; give one --seed, or use table, csv or json");
+  }
+}
+
+bool has_batches(const v1::JobSpec& spec) { return spec.clump().has_batch_tiles(); }
+
+}  // namespace dowser
