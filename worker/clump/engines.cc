@@ -2,6 +2,8 @@
 
 namespace dowser {
 
-EngineMakers clump_engines() { return {}; }
+EngineMakers clump_engines() {
+  return clump::engines_with_capacity<clump::Sweeper::kDefaultCapacity>();
+}
 
 }  // namespace dowser

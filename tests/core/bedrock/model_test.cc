@@ -13,6 +13,7 @@
 #include "core/clump/chunk_probes.h"
 #include "core/clump/field_reader.h"
 #include "core/clump/seeded_rules.h"
+#include "tests/core/bedrock/fields.h"
 #include "tests/support/data.h"
 #include "tests/support/expect.h"
 
@@ -20,14 +21,7 @@ namespace dowser::bedrock {
 namespace {
 
 using clump::Field;
-
-std::vector<Field> bedrock_fields() {
-  std::vector<Field> fields;
-  for (const Era era : {Era::kTo1_12, Era::k1_13, Era::k1_14To1_17, Era::kFrom1_18}) {
-    for (const int layer : {0, 1, 2}) fields.push_back({static_cast<clump::Layer>(layer), era});
-  }
-  return fields;
-}
+using test::bedrock_fields;
 
 ChunkBits read_chunk(const Field& field, int64_t seed, Chunk chunk) {
   clump::FieldReader reader(field, seed);
@@ -46,18 +40,6 @@ testing::AssertionResult reads_as_reference(const Field& field, int64_t seed, Ch
   }
   return testing::AssertionFailure() << field.describe() << " differs in chunk " << chunk.x << ", "
                                      << chunk.z << " of seed " << seed;
-}
-
-// The chunk, with the least x from 0 and |z| < 2^26, whose generator starts in that state.
-Chunk chunk_starting_at(uint64_t state) {
-  uint64_t inverse = 1;
-  for (int round = 0; round < 6; ++round) inverse *= 2 - chunk_seed({0, 1}) * inverse;
-  const uint64_t z_per_x = chunk_seed({1, 0}) * inverse;
-  uint64_t z = java::scramble(state) * inverse;
-  for (int64_t x = 0;; ++x, z -= z_per_x) {
-    const int64_t signed_z = static_cast<int64_t>(z << 16) >> 16;
-    if (-(1 << 26) < signed_z && signed_z < (1 << 26)) return {x, signed_z};
-  }
 }
 
 TEST(Bedrock, MatchesChunksThatTheGameSaved) {
@@ -120,14 +102,13 @@ TEST(Bedrock, CyclePositionUndoesAJump) {
 }
 
 TEST(Bedrock, RetriesAtEveryKindOfStepMatchTheWalk) {
-  const uint64_t retry_state = (uint64_t{java::first_retried_draw(5)} << 17) + 4242;
   for (const Field& field : bedrock_fields()) {
     if (!field.is_drawn_by_chunk()) continue;
     const int64_t last = clump::last_step_of(field);
     const int64_t lead = field.era == Era::kTo1_12 ? 258 : clump::schedule_of(field).lead_steps;
     for (const int64_t step : {int64_t{0}, int64_t{1}, int64_t{7}, lead, lead + 1, lead + 2,
                                lead + 3, last / 2, last - 1, last, last + 1}) {
-      const Chunk chunk = chunk_starting_at(java::jump(-step)(retry_state));
+      const Chunk chunk = test::chunk_with_retry_at(step, 4242);
       ASSERT_TRUE(reads_as_reference(field, 0, chunk)) << "retry at step " << step;
     }
   }
@@ -138,7 +119,7 @@ TEST(Bedrock, TwoRetriesInOneChunkMatchTheWalk) {
   const auto pair = std::adjacent_find(positions.begin(), positions.end(),
                                        [](uint64_t a, uint64_t b) { return b - a < 60'000; });
   ASSERT_NE(pair, positions.end());
-  const Chunk chunk = chunk_starting_at(java::jump(static_cast<int64_t>(*pair) - 1000)(0));
+  const Chunk chunk = test::chunk_starting_at(java::jump(static_cast<int64_t>(*pair) - 1000)(0));
   for (const Field& field : bedrock_fields()) EXPECT_TRUE(reads_as_reference(field, 0, chunk));
 }
 
@@ -157,11 +138,8 @@ TEST(Bedrock, RetryFilterPassesEveryChunkThatMeetsARetry) {
 
 TEST(SeededRules, SweepsSeeEveryCellAndFewMore) {
   std::mt19937_64 random(3);
-  for (const Field field :
-       {Field{clump::Layer::kOverworld, Era::kFrom1_18},
-        Field{clump::Layer::kNetherFloor, Era::kFrom1_18},
-        Field{clump::Layer::kNetherRoof, Era::kFrom1_18}, Field{clump::Layer::kSlime},
-        Field{.layer = clump::Layer::kSlime, .edition = slime::Edition::kBedrock}}) {
+  for (const Field& field : test::all_fields()) {
+    if (field.is_drawn_by_chunk()) continue;
     clump::with_seeded_rule(field, [&](auto rule) {
       for (int i = 0; i < 5000; ++i) {
         const Key key = clump::key_of(field, static_cast<int64_t>(random()));

@@ -1,0 +1,33 @@
+#include "core/clump/rarity.h"
+
+#include <cmath>
+
+namespace dowser::clump {
+namespace {
+
+// Far below percolation, a cell is the anchor of a clump of n cells or more with a chance of about
+// scale * exp(-decay * n) / n. The constants are fitted to searches.
+struct Tail {
+  double scale;
+  double decay;
+};
+
+Tail tail_of(const Field& field) {
+  if (field.is_slime()) return {0.2, 1.0};
+  return field.rule() == Rule::kWideColumns ? Tail{0.1, 0.35} : Tail{0.136, 0.447};
+}
+
+}  // namespace
+
+int64_t size_reached_by(const Field& field, double count, double cells) {
+  const Tail tail = tail_of(field);
+  const auto expected = [&](int64_t size) {
+    const auto n = static_cast<double>(size);
+    return cells * tail.scale * std::exp(-tail.decay * n) / n;
+  };
+  int64_t size = 1;
+  while (expected(size + 1) > count) ++size;
+  return size;
+}
+
+}  // namespace dowser::clump

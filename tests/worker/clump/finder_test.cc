@@ -1,0 +1,280 @@
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "core/clump/chunk_probes.h"
+#include "core/clump/plain_search.h"
+#include "core/limits.h"
+#include "core/spiral.h"
+#include "core/top_records.h"
+#include "tests/core/bedrock/fields.h"
+#include "tests/support/engine_test.h"
+#include "worker/clump/engines.h"
+
+namespace dowser::clump {
+namespace {
+
+using bedrock::Era;
+using Records = std::vector<Record>;
+
+constexpr Field kQuickColumns{Layer::kOverworld, Era::k1_14To1_17};
+const Record kWorldRecord{64, 0, 21783512, -800011};
+
+Search search_of(const Field& field, const CellRect& cells, Seeds seeds = {}) {
+  const Area area = field.is_slime()
+                        ? Area::of_chunks({cells.x0, cells.z0}, {cells.x1 - 1, cells.z1 - 1})
+                        : Area::of_blocks({cells.x0, cells.z0}, {cells.x1 - 1, cells.z1 - 1});
+  return {field, {area, std::move(seeds), {}}};
+}
+
+Records within(Records records, const CellRect& cells) {
+  std::erase_if(records, [&](const Record& record) {
+    return !cells.contains({record.x, record.z});
+  });
+  return records;
+}
+
+Records plain_top(const Search& search, const CellRect& cells, int64_t least_size, size_t keep) {
+  TopRecords top(keep, Cutoff::none());
+  for (uint64_t i = 0; i < search.scope.seeds.count(); ++i) {
+    top.add(plain_search(search.field, search.scope.seeds.at(i), cells, least_size));
+  }
+  return std::move(top).take();
+}
+
+class ClumpFinder : public test::EngineTest {
+ protected:
+  // A GPU gets through so many times more.
+  int64_t scaled(int64_t on_cpu, int64_t on_gpu) const {
+    return GetParam() == Backend::kCpu ? on_cpu : on_gpu;
+  }
+
+  Seeds any_seed(const Field& field) {
+    return field.seeded() ? Seeds::one(static_cast<int64_t>(random()())) : Seeds();
+  }
+
+  CellRect any_rect(int64_t width, int64_t height) {
+    const int64_t reach = pick(0, 1) == 0 ? 300 : kMaxCoordinate - std::max(width, height);
+    const Cell corner{pick(-reach, reach), pick(-reach, reach)};
+    return {corner.x, corner.z, corner.x + width, corner.z + height};
+  }
+
+  Records in_steps(const ClumpPlan& plan, int64_t least_size, size_t keep = kMaxRecords,
+                   const EngineMakers& makers = clump_engines()) {
+    const auto engine = device().make_engine(plan, makers);
+    return search_in_steps(*engine, plan, Cutoff::at_score(least_size), keep).records;
+  }
+
+  Records in_units(const ClumpPlan& plan, Interval units, int64_t least_size) {
+    Monitor monitor;
+    const Step step{units, Cutoff::at_score(least_size), kMaxRecords};
+    return device().make_engine(plan, clump_engines())->search(step, monitor).records;
+  }
+
+  Records at_once(const Search& search, int64_t least_size) {
+    const ClumpPlan plan(search, Layout::kBands);
+    return in_units(plan, {0, plan.unit_count()}, least_size);
+  }
+};
+
+TEST_P(ClumpFinder, MatchesThePlainSearchOnEveryFieldAcrossUnitEdges) {
+  for (const Field& field : test::all_fields()) {
+    const bool slow = field.rule() == Rule::kBedrockSlime || field.era == Era::kTo1_12;
+    for (const int64_t least_size : {1, 2, 4, 7, 11, 16}) {
+      const CellRect cells = any_rect(pick(1, 600), pick(1, slow ? 100 : 500));
+      const Search search = search_of(field, cells, any_seed(field));
+      const ClumpPlan plan(search, BandShape{16 * pick(4, 40), 16 * pick(2, 30), pick(1, 3), 16});
+      const auto keep = static_cast<size_t>(pick(0, 1) == 0 ? pick(1, 30) : kMaxRecords);
+      ASSERT_EQ(in_steps(plan, least_size, keep), plain_top(search, cells, least_size, keep))
+          << field.describe() << " in " << search.scope.area.describe() << " from " << least_size;
+    }
+  }
+}
+
+TEST_P(ClumpFinder, MatchesThePlainSearchInThinAreasAndAtTheLimits) {
+  constexpr int64_t kEdge = kMaxCoordinate;
+  for (const Field& field : test::all_fields()) {
+    for (const CellRect& cells :
+         {CellRect{kEdge - 40, kEdge - 40, kEdge + 1, kEdge + 1},
+          CellRect{-kEdge, -kEdge, 40 - kEdge, 40 - kEdge}, any_rect(1, 2500), any_rect(1100, 1)}) {
+      const Search search = search_of(field, cells, any_seed(field));
+      ASSERT_EQ(at_once(search, 1), plain_top(search, cells, 1, kMaxRecords))
+          << field.describe() << " in " << search.scope.area.describe();
+    }
+  }
+}
+
+// The area is large enough for full words of windows, and far too large to search plainly.
+TEST_P(ClumpFinder, MatchesThePlainSearchInSamplesOfALargeArea) {
+  for (const Field& field : test::bedrock_fields()) {
+    const bool by_lattice = field.rule() == Rule::kColumns || field.rule() == Rule::kWideColumns;
+    if (GetParam() == Backend::kCpu && field.layer == Layer::kNetherFloor) continue;
+    const int64_t side = by_lattice ? scaled(9000, 40'000) : scaled(2000, 20'000);
+    const CellRect cells = any_rect(side + pick(0, 99), side + pick(0, 99));
+    const Search search = search_of(field, cells, any_seed(field));
+    const int64_t least_size = field.era == Era::k1_13 ? 16 : 13;
+    const Records found = at_once(search, least_size);
+    for (int sample = 0; sample < (field.era == Era::kTo1_12 ? 1 : 6); ++sample) {
+      const Cell corner{pick(cells.x0, cells.x1), pick(cells.z0, cells.z1)};
+      const CellRect part =
+          CellRect{corner.x, corner.z, corner.x, corner.z}.grown(300).clipped(cells);
+      ASSERT_EQ(within(found, part), plain_top(search, part, least_size, kMaxRecords))
+          << field.describe() << " in " << search.scope.area.describe();
+    }
+  }
+}
+
+// Each number of steps is another path through the sweep, but a list is just the head of a longer.
+TEST_P(ClumpFinder, HigherCutoffsGiveTheHeadOfTheList) {
+  for (const Field& field : test::bedrock_fields()) {
+    if (GetParam() == Backend::kCpu && field.era != Era::k1_13) continue;
+    const int64_t side = scaled(12'000, field.rule() == Rule::kOldNether ? 50'000 : 200'000);
+    const Search search = search_of(field, any_rect(side, side), any_seed(field));
+    Records expected = at_once(search, scaled(21, 28));
+    ASSERT_FALSE(expected.empty());
+    for (const int64_t least_size : {29, 37, 46, 56}) {
+      std::erase_if(expected, [&](const Record& record) { return record.score < least_size; });
+      ASSERT_EQ(at_once(search, least_size), expected) << field.describe() << " " << least_size;
+    }
+  }
+}
+
+TEST_P(ClumpFinder, FindsLargeClumpsOnTheEdgesOfStrips) {
+  const std::vector<std::pair<Field, Record>> known{
+      {{}, kWorldRecord}, {{Layer::kNetherRoof, Era::kFrom1_18}, {53, 8675309, -165661, -97603}}};
+  for (const auto& [field, record] : known) {
+    for (const int64_t strip_width : {248, 496}) {
+      for (int64_t before = strip_width - 20; before < strip_width + 4; ++before) {
+        const CellRect cells{record.x - before, record.z - pick(0, 140), record.x + pick(1, 30),
+                             record.z + pick(1, 140)};
+        const Seeds seeds = field.seeded() ? Seeds::one(record.seed) : Seeds();
+        ASSERT_EQ(at_once(search_of(field, cells, seeds), pick(37, record.score)), Records{record});
+      }
+    }
+  }
+}
+
+TEST_P(ClumpFinder, MatchesThePlainSearchAroundRetries) {
+  for (const Field& field : test::bedrock_fields()) {
+    if (!field.is_drawn_by_chunk()) continue;
+    for (int round = 0; round < 6; ++round) {
+      const int64_t last = last_step_of(field);
+      const Block corner =
+          low_corner(test::chunk_with_retry_at(pick(last * 2 / 3, last) - (round % 2) * last / 3,
+                                               static_cast<uint64_t>(pick(0, 99'999))));
+      // The chunk lies in the area, on its edge, or just outside it.
+      const Cell low{corner.x + pick(-40, 18), corner.z + pick(-40, 18)};
+      const CellRect cells{low.x, low.z, low.x + pick(30, 70), low.z + pick(30, 70)};
+      const Search search = search_of(field, cells);
+      const int64_t least_size = pick(1, 5);
+      ASSERT_EQ(in_steps(ClumpPlan(search, BandShape{32, 16, 2, 16}), least_size),
+                plain_top(search, cells, least_size, kMaxRecords))
+          << field.describe() << " in " << search.scope.area.describe();
+    }
+  }
+}
+
+TEST_P(ClumpFinder, RetriesMakeOneLargeClumpAndBreakAnother) {
+  const Record made{45, 0, 2076904, 20017893};
+  const Record broken{37, 0, -25234270, 23938673};  // Without its retry, 53 at (-25234273, ...).
+  for (const Record& record : {made, broken}) {
+    const CellRect around = CellRect{record.x, record.z, record.x, record.z}.grown(5000);
+    EXPECT_EQ(within(at_once(search_of({}, around), 37), around.grown(-4950)), Records{record});
+  }
+}
+
+TEST_P(ClumpFinder, LosesNothingWhenTheCandidateBufferOverflows) {
+  for (const Field& field : {kQuickColumns, Field{Layer::kOverworld, Era::kFrom1_18}}) {
+    const CellRect cells = any_rect(400, 300);
+    const Search search = search_of(field, cells, field.seeded() ? Seeds::range(-2, 2) : Seeds());
+    const Records expected = plain_top(search, cells, 1, kMaxRecords);
+    ASSERT_GT(expected.size(), 10'000);
+    EXPECT_EQ(
+        in_steps(ClumpPlan(search, Layout::kBands), 1, kMaxRecords, engines_with_capacity<256>()),
+        expected);
+  }
+}
+
+TEST_P(ClumpFinder, RanksAcrossSeeds) {
+  for (const Field& field : test::all_fields()) {
+    if (!field.seeded()) continue;
+    for (const int64_t seed_count : {3, 20, 75}) {
+      const CellRect cells = any_rect(pick(1, 90), pick(1, 150));
+      const int64_t first = pick(-50, 0);
+      const Search search = search_of(field, cells, Seeds::range(first, first + seed_count));
+      const ClumpPlan plan(search, BandShape{64, 128, 2, 16, static_cast<uint64_t>(pick(1, 40))});
+      const auto keep = static_cast<size_t>(pick(1, 200));
+      ASSERT_EQ(in_steps(plan, 0, keep), plain_top(search, cells, 1, keep)) << field.describe();
+    }
+  }
+}
+
+TEST_P(ClumpFinder, KeepsTheBestOfEachBatch) {
+  const Field slime{Layer::kSlime};
+  const Interval tiles{5, 29};
+  for (const auto& [batch_tiles, least_size] : {std::pair{1, 1}, {1, 10}, {4, 1}, {100, 1}}) {
+    const Search search{
+        slime, {Area::of_tiles(tiles), Seeds::one(7), {}}, uint64_t{1} * batch_tiles};
+    TopRecords expected(1, Cutoff::none(), TopRecords::Batches::kMany);
+    for (uint64_t index = tiles.first; index < tiles.end; ++index) {
+      const Tile tile = spiral_tile(index);
+      const CellRect chunks{512 * tile.x, 512 * tile.z, 512 * tile.x + 512, 512 * tile.z + 512};
+      for (Record record : plain_search(slime, 7, chunks, std::max(least_size, 6))) {
+        record.batch = static_cast<int64_t>(index) / batch_tiles;
+        expected.add(record);
+      }
+    }
+    EXPECT_EQ(in_steps(ClumpPlan(search, Layout::kSpiral), least_size, 1),
+              std::move(expected).take());
+  }
+}
+
+TEST_P(ClumpFinder, CopiesOfTheWorldMatchItsBands) {
+  for (const Field& field : {Field{}, Field{Layer::kNetherRoof, Era::k1_14To1_17}}) {
+    const Area area = field == Field{} ? Area::world() : Area::of_tiles({9'000'000, 30'000'000});
+    const ClumpPlan plan({field, {area, {}, {}}}, CopiesShape{.unit_rows = scaled(3, 64)});
+    const auto first =
+        static_cast<uint64_t>(pick(0, static_cast<int64_t>(plan.unit_count()) - 200));
+    const Interval units{first, first + static_cast<uint64_t>(scaled(1, 150))};
+    const int64_t least_size = scaled(24, 37);
+    TopRecords expected(kMaxRecords, Cutoff::none());
+    for (const Footprint& part : plan.footprint(units)) {
+      expected.add(at_once(search_of(field, rect_cast<Cell>(part.blocks)), least_size));
+    }
+    ASSERT_FALSE(expected.settle().empty());
+    EXPECT_EQ(in_units(plan, units, least_size), expected.settle());
+    for (const Record& record : expected.settle()) {
+      EXPECT_TRUE(units.contains(plan.unit_of(record).value_or(UINT64_MAX))) << record;
+    }
+  }
+}
+
+TEST_P(ClumpFinder, CopiesOfTheWorldHoldItsRecordsAtEveryNumberOfSteps) {
+  const ClumpPlan plan({{}, {Area::world(), {}, {}}}, CopiesShape{.unit_rows = 1});
+  for (const Record& record :
+       {kWorldRecord, Record{59, 0, 15184925, 21679730}, Record{45, 0, 2076904, 20017893}}) {
+    const uint64_t unit = plan.unit_of(record).value_or(0);
+    for (const int64_t least_size : {record.score, record.score - 8, record.score - 20}) {
+      EXPECT_EQ(in_units(plan, {unit, unit + 1}, least_size).at(0), record);
+    }
+  }
+}
+
+TEST_P(ClumpFinder, StopsWhenAskedAndWorksAfterwards) {
+  struct Stopping : Monitor {
+    bool stop_requested() const override { return true; }
+  };
+  const CellRect cells{kWorldRecord.x, kWorldRecord.z, kWorldRecord.x + 1, kWorldRecord.z + 1};
+  const ClumpPlan plan(search_of({}, cells), Layout::kBands);
+  const auto engine = device().make_engine(plan, clump_engines());
+  Stopping stopping;
+  Monitor going;
+  EXPECT_THROW(engine->search({{0, 1}}, stopping), Stopped);
+  EXPECT_EQ(engine->search({{0, 1}}, going).records, Records{kWorldRecord});
+  EXPECT_EQ(engine->search({{0, 1}, Cutoff::at_score(INT64_MAX)}, going).records, Records{});
+}
+
+DOWSER_ON_EACH_BACKEND(ClumpFinder);
+
+}  // namespace
+}  // namespace dowser::clump

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/bedrock/positional.h"
+#include "core/bedrock/reference.h"
+#include "core/geometry.h"
+#include "core/portable.h"
+
+// What a sweep works on. A word holds the same cell of 32 windows on to the field, a bit for each,
+// so that one logical instruction serves 32 cells and nothing is ever shifted.
+namespace dowser::clump {
+
+inline constexpr int kWordBits = 32;
+
+struct Window {
+  int32_t x = 0;  // The low corner; that of a chunk, where the field is drawn by chunk.
+  int32_t z = 0;
+  int64_t seed = 0;
+  bedrock::Key key;
+};
+
+// Windows of one size. For Rule::kColumns and Rule::kWideColumns they are copies under
+// kNearLattice; for the other rules they share their x.
+struct Bundle {
+  CellRect clip;
+  int32_t width = 0;
+  int32_t height = 0;
+  int32_t window_count = 0;
+  std::array<Window, kWordBits> windows;
+
+  // The anchors that a window answers for. No two windows of a job share one.
+  DOWSER_HD CellRect owned(int window) const {
+    const int64_t x = windows[window].x;
+    const int64_t z = windows[window].z;
+    return clip.clipped({x, z, x + width, z + height});
+  }
+
+  // The chunk at (x, z) from a window's corner.
+  DOWSER_HD Chunk chunk_at(int window, int32_t x, int32_t z) const {
+    return {(windows[window].x + x) >> 4, (windows[window].z + z) >> 4};
+  }
+
+  // How much greater a copy's chunk seeds are than those of window 0, in units of 2^17.
+  DOWSER_HD uint32_t seed_offset(int window) const {
+    const uint64_t first = bedrock::chunk_seed(chunk_at(0, 0, 0));
+    return static_cast<uint32_t>((bedrock::chunk_seed(chunk_at(window, 0, 0)) - first) >> 17);
+  }
+
+  double cells() const { return static_cast<double>(width) * height * window_count; }
+};
+
+// One chunk of window 0, and by their seed offsets its copies.
+class ChunkCopies {
+ public:
+  DOWSER_HD explicit ChunkCopies(Chunk chunk) : seed_(bedrock::chunk_seed(chunk)) {}
+
+  // The low 17 bits of the start state, which all copies share, and the rest, which they do not.
+  DOWSER_HD uint32_t low() const {
+    return static_cast<uint32_t>(seed_ ^ java::kMultiplier) & 0x1FFFF;
+  }
+  DOWSER_HD uint32_t high(uint32_t seed_offset) const {
+    return (java::draw(seed_) + seed_offset) ^ java::draw(java::kMultiplier);
+  }
+
+ private:
+  uint64_t seed_;
+};
+
+// A cell that may be the anchor of a large enough clump. The finder measures it exactly.
+struct Candidate {
+  static constexpr uint32_t kAnySize = UINT32_MAX;
+
+  int32_t x = 0;
+  int32_t z = 0;
+  uint32_t most_size = 0;
+  uint32_t window = 0;  // The bundle's index times kWordBits, plus the window's.
+};
+
+DOWSER_HD int lowest_bit(uint32_t word) {
+#ifdef __CUDA_ARCH__
+  return __ffs(static_cast<int>(word)) - 1;
+#else
+  return __builtin_ctz(word);
+#endif
+}
+
+}  // namespace dowser::clump

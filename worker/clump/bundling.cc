@@ -1,0 +1,138 @@
+#include "worker/clump/bundling.h"
+
+#include <algorithm>
+
+#include "core/clump/lattice.h"
+#include "core/clump/seeded_rules.h"
+
+namespace dowser::clump {
+namespace {
+
+// Gathers windows of one size into bundles.
+class Bundler {
+ public:
+  Bundler(const CellRect& clip, int64_t width, int64_t height, const BundleSink& sink)
+      : bundle_{clip, static_cast<int32_t>(width), static_cast<int32_t>(height)}, sink_(sink) {}
+
+  void add(int64_t x, int64_t z, int64_t seed = 0, Key key = {}) {
+    bundle_.windows[bundle_.window_count++] = {static_cast<int32_t>(x), static_cast<int32_t>(z),
+                                               seed, key};
+    if (bundle_.window_count == kWordBits) flush();
+  }
+
+  void flush() {
+    if (bundle_.window_count > 0) sink_(bundle_);
+    bundle_.window_count = 0;
+  }
+
+ private:
+  Bundle bundle_;
+  const BundleSink& sink_;
+};
+
+void bundle_copies(const ChunkRect& patch, std::span<const Chunk> moves, const CellRect& clip,
+                   const BundleSink& sink) {
+  const BlockRect blocks = blocks_of(patch);
+  Bundler bundler(clip, blocks.width(), blocks.height(), sink);
+  for (const Chunk move : moves) {
+    bundler.add(blocks.x0 + move.x * kChunkBlocks, blocks.z0 + move.z * kChunkBlocks);
+  }
+  bundler.flush();
+}
+
+// Calls `use` with parts of the rectangle of at most `side` cells a side.
+template <class Use>
+void for_each_part(const CellRect& cells, int64_t side, Use use) {
+  for (int64_t z = cells.z0; z < cells.z1; z += side) {
+    for (int64_t x = cells.x0; x < cells.x1; x += side) {
+      use(cells.clipped({x, z, x + side, z + side}));
+    }
+  }
+}
+
+void bundle_columns(const CellRect& cells, const BundleSink& sink) {
+  const ChunkRect chunks = chunks_touching(rect_cast<Block>(cells));
+  const int64_t thickness = std::min(chunks.width(), chunks.height());
+  // Too small or thin to hold many copies of anything: a lone window wastes less.
+  if (thickness < 8 || chunks.size() * 4 < static_cast<double>(kNearLattice.period())) {
+    const Chunk no_move;
+    for_each_part(cells, 65536, [&](const CellRect& part) {
+      bundle_copies(chunks_touching(rect_cast<Block>(part)), {&no_move, 1}, part, sink);
+    });
+    return;
+  }
+  // Copies stick out of the rectangle by half a patch on average, but small patches have more
+  // margin. 31 chunks are a whole number of strips on every device.
+  const int64_t side = 31 * std::max<int64_t>(thickness < 1024 ? 1 : 2, thickness / (31 * 128));
+  for (const ChunkRect& patch : kNearLattice.patches(side)) {
+    bundle_copies(patch, kNearLattice.moves_onto(patch, chunks), cells, sink);
+  }
+}
+
+// Windows are slabs of the rectangle, one above the other, in each of the seeds.
+void bundle_slabs(const ClumpPlan& plan, const CellRect& cells, Interval seeds,
+                  const BundleSink& sink) {
+  constexpr int64_t kMostHeight = 2048;
+  const int64_t alignment = plan.field().is_drawn_by_chunk() ? kChunkBlocks : 1;
+  const Cell corner{cells.x0 - floor_mod(cells.x0, alignment),
+                    cells.z0 - floor_mod(cells.z0, alignment)};
+  const auto seeds_per_word = static_cast<int64_t>(std::min<uint64_t>(seeds.size(), kWordBits));
+  const int64_t slabs = ceil_div(cells.z1 - corner.z, kMostHeight * (kWordBits / seeds_per_word)) *
+                        (kWordBits / seeds_per_word);
+  const int64_t even_height = std::max<int64_t>(ceil_div(cells.z1 - corner.z, slabs), 64);
+  const int64_t height = std::min(ceil_div(even_height, 16) * 16, cells.z1 - corner.z);
+
+  Bundler bundler(cells, cells.x1 - corner.x, height, sink);
+  for (uint64_t index = seeds.first; index < seeds.end; ++index) {
+    const int64_t seed = plan.scope()->seeds.at(index);
+    const Key key = key_of(plan.field(), seed);
+    for (int64_t z = corner.z; z < cells.z1; z += height) bundler.add(corner.x, z, seed, key);
+  }
+  bundler.flush();
+}
+
+// Rounded up to whole chunks.
+int32_t half_of(int32_t cells) { return (cells + 31) / 32 * 16; }
+
+}  // namespace
+
+void make_bundles(const ClumpPlan& plan, Interval units, const BundleSink& sink) {
+  if (plan.copies() != nullptr) {
+    const CellRect bounds = rect_cast<Cell>(plan.scope()->area.bounds());
+    for (const CopiesLayout::Piece& piece : plan.copies()->pieces(units)) {
+      bundle_copies(piece.chunks, piece.moves, bounds, sink);
+    }
+    return;
+  }
+  const Rule rule = plan.field().rule();
+  for (const ClumpPlan::Piece& piece : plan.pieces(units)) {
+    if (rule == Rule::kColumns || rule == Rule::kWideColumns) {
+      for_each_part(piece.cells, 1 << 24,
+                    [&](const CellRect& part) { bundle_columns(part, sink); });
+    } else {
+      for_each_part(piece.cells, 1 << 16,
+                    [&](const CellRect& part) { bundle_slabs(plan, part, piece.seeds, sink); });
+    }
+  }
+}
+
+bool split_bundle(const Bundle& whole, Bundle& first, Bundle& second) {
+  first = second = whole;
+  if (whole.width > std::max<int32_t>(whole.height, kChunkBlocks)) {
+    first.width = half_of(whole.width);
+    second.width -= first.width;
+    for (Window& window : second.windows) window.x += first.width;
+  } else if (whole.height > kChunkBlocks) {
+    first.height = half_of(whole.height);
+    second.height -= first.height;
+    for (Window& window : second.windows) window.z += first.height;
+  } else {
+    second.window_count /= 2;
+    first.window_count -= second.window_count;
+    std::copy_n(whole.windows.begin() + first.window_count, second.window_count,
+                second.windows.begin());
+  }
+  return second.window_count > 0;
+}
+
+}  // namespace dowser::clump

@@ -1,0 +1,190 @@
+#include "worker/clump/finder.h"
+
+#include <algorithm>
+#include <iterator>
+#include <tuple>
+#include <utility>
+
+#include "core/clump/field_reader.h"
+#include "core/clump/rarity.h"
+#include "core/error.h"
+#include "core/top_records.h"
+#include "worker/clump/bundling.h"
+
+namespace dowser::clump {
+namespace {
+
+constexpr size_t kMostBundlesPerSweep = 8192;
+constexpr double kSweepSeconds = 0.1;
+
+// The search of one step.
+class StepSearch {
+ public:
+  StepSearch(const ClumpPlan& plan, Sweeper& sweeper, double cells_per_sweep, const Step& step,
+             Monitor& monitor)
+      : plan_(plan),
+        sweeper_(sweeper),
+        cells_per_sweep_(cells_per_sweep),
+        step_(step),
+        monitor_(monitor),
+        first_batch_(plan.batch_of_unit(step.units.first)),
+        best_(static_cast<size_t>(plan.batch_of_unit(step.units.end - 1) - first_batch_ + 1),
+              TopRecords(step.keep, step.cutoff)) {}
+
+  // After a pass, each open batch holds its best clumps of least_size_ or more. If they are as many
+  // as it keeps, no smaller one can matter.
+  std::vector<Record> run() && {
+    constexpr int64_t kLeastDescent = 3;
+    const int64_t floor = std::max<int64_t>(step_.cutoff.score, 1);
+    for (std::vector<Interval> open = open_batches(); !open.empty(); open = open_batches()) {
+      least_size_ = std::max(floor, std::min(least_size_ - kLeastDescent, guess_size(open)));
+      search(open);
+      if (least_size_ == floor) break;
+    }
+    std::vector<Record> records;
+    for (TopRecords& batch : best_) {
+      std::vector<Record> kept = std::move(batch).take();
+      std::move(kept.begin(), kept.end(), std::back_inserter(records));
+    }
+    return records;
+  }
+
+ private:
+  struct Suspect {
+    int64_t batch;
+    uint32_t most_size;
+    int64_t seed;
+    int32_t x;
+    int32_t z;
+
+    auto order() const { return std::tuple(batch, -int64_t{most_size}, seed, x, z); }
+  };
+
+  // The step's units of each batch that has too few records.
+  std::vector<Interval> open_batches() {
+    std::vector<Interval> open;
+    for (size_t i = 0; i < best_.size(); ++i) {
+      if (best_[i].settle().size() == step_.keep) continue;
+      open.push_back(
+          plan_.units_of_batch(first_batch_ + static_cast<int64_t>(i)).clipped(step_.units));
+    }
+    return open;
+  }
+
+  // Low enough that a second pass is rare.
+  int64_t guess_size(const std::vector<Interval>& open) const {
+    const auto shorter = [](Interval a, Interval b) { return a.size() < b.size(); };
+    const double cells = plan_.work_in(*std::max_element(open.begin(), open.end(), shorter));
+    return size_reached_by(plan_.field(), 1.5 * static_cast<double>(step_.keep) + 3, cells);
+  }
+
+  void search(const std::vector<Interval>& open) {
+    std::vector<Bundle> bundles;
+    double cells = 0;
+    const BundleSink sink = [&](const Bundle& bundle) {
+      bundles.push_back(bundle);
+      cells += bundle.cells();
+      if (bundles.size() < kMostBundlesPerSweep && cells < cells_per_sweep_) return;
+      sweep(bundles);
+      bundles.clear();
+      cells = 0;
+    };
+    for (auto next = open.begin(); next != open.end();) {
+      Interval run = *next;
+      while (++next != open.end() && next->first == run.end) run.end = next->end;
+      make_bundles(plan_, run, sink);
+    }
+    if (!bundles.empty()) sweep(bundles);
+  }
+
+  // No candidate is ever dropped: a sweep that overflows is done again in halves.
+  void sweep(std::span<const Bundle> bundles) {
+    monitor_.check_stop();
+    const int64_t least = std::max(least_size_, best_.size() == 1 ? best_[0].cutoff().score : 0);
+    const auto clamped = static_cast<uint32_t>(std::min<int64_t>(least, Candidate::kAnySize));
+    if (const auto candidates = sweeper_.sweep(bundles, clamped, monitor_)) {
+      measure(suspects_of(*candidates, bundles));
+      return;
+    }
+    std::vector<Bundle> halves(2);
+    if (bundles.size() == 1) {
+      if (!split_bundle(bundles.front(), halves[0], halves[1])) {
+        throw Error(ErrorCode::kExhausted, "one chunk has more candidates than the buffer holds");
+      }
+      bundles = halves;
+    }
+    sweep(bundles.first(bundles.size() / 2));
+    sweep(bundles.subspan(bundles.size() / 2));
+  }
+
+  // Distinct, and the most promising of each batch first.
+  std::vector<Suspect> suspects_of(const std::vector<Candidate>& candidates,
+                                   std::span<const Bundle> bundles) const {
+    std::vector<Suspect> suspects;
+    for (const auto& [x, z, most_size, window] : candidates) {
+      if (plan_.copies() != nullptr && !plan_.scope()->area.contains({x, z})) continue;
+      const int64_t seed = bundles[window / kWordBits].windows[window % kWordBits].seed;
+      suspects.push_back({plan_.batch_of_anchor({x, z}), most_size, seed, x, z});
+    }
+    const auto before = [](const Suspect& a, const Suspect& b) { return a.order() < b.order(); };
+    const auto same = [](const Suspect& a, const Suspect& b) { return a.order() == b.order(); };
+    std::sort(suspects.begin(), suspects.end(), before);
+    suspects.erase(std::unique(suspects.begin(), suspects.end(), same), suspects.end());
+    return suspects;
+  }
+
+  void measure(const std::vector<Suspect>& suspects) {
+    constexpr size_t kStopCheckPeriod = 1024;
+    int64_t seed = 0;
+    FieldReader reader(plan_.field(), seed);
+    for (size_t i = 0; i < suspects.size(); ++i) {
+      if (i % kStopCheckPeriod == 0) monitor_.check_stop();
+      const Suspect& suspect = suspects[i];
+      TopRecords& best = best_[static_cast<size_t>(suspect.batch - first_batch_)];
+      if (i > 0 && suspect.most_size != suspects[i - 1].most_size) best.settle();
+      Record record{suspect.most_size, suspect.seed, suspect.x, suspect.z, 0, suspect.batch};
+      if (!best.cutoff().admits(record)) continue;
+      if (suspect.seed != seed) reader = FieldReader(plan_.field(), seed = suspect.seed);
+      record.score = reader.size_anchored_at({suspect.x, suspect.z});
+      if (record.score >= least_size_) best.add(std::move(record));
+    }
+    if (best_.size() == 1) best_[0].settle();
+  }
+
+  const ClumpPlan& plan_;
+  Sweeper& sweeper_;
+  double cells_per_sweep_;
+  const Step& step_;
+  Monitor& monitor_;
+  int64_t first_batch_;
+  std::vector<TopRecords> best_;  // For each batch that the step touches.
+  int64_t least_size_ = INT64_MAX;
+};
+
+class Finder final : public Engine {
+ public:
+  Finder(const ClumpPlan& plan, Backend backend, std::unique_ptr<Sweeper> sweeper)
+      : plan_(plan),
+        sweeper_(std::move(sweeper)),
+        // The threads of a CPU look for a stop by themselves.
+        cells_per_sweep_(plan.nominal_rate(backend) *
+                         (backend == Backend::kCpu ? 16 : kSweepSeconds)) {}
+
+  Findings search(const Step& step, Monitor& monitor) override {
+    return {StepSearch(plan_, *sweeper_, cells_per_sweep_, step, monitor).run()};
+  }
+
+ private:
+  const ClumpPlan& plan_;
+  std::unique_ptr<Sweeper> sweeper_;
+  double cells_per_sweep_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_finder(const ClumpPlan& plan, Backend backend,
+                                    std::unique_ptr<Sweeper> sweeper) {
+  return std::make_unique<Finder>(plan, backend, std::move(sweeper));
+}
+
+}  // namespace dowser::clump

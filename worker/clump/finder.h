@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/clump/clump_plan.h"
+#include "worker/clump/bundle.h"
+#include "worker/engine.h"
+
+namespace dowser::clump {
+
+// The part of the search that runs on a device: words, shrinking, outlines and retries.
+class Sweeper {
+ public:
+  static constexpr size_t kDefaultCapacity = size_t{1} << 21;
+
+  Sweeper() = default;
+  Sweeper(const Sweeper&) = delete;
+  Sweeper& operator=(const Sweeper&) = delete;
+  virtual ~Sweeper() = default;
+
+  // A candidate for every clump of `least_size` or more whose anchor the bundles own, and no
+  // candidate that they do not own. There may be repeats. Nothing if they overflow its capacity.
+  virtual std::optional<std::vector<Candidate>> sweep(std::span<const Bundle> bundles,
+                                                      uint32_t least_size, Monitor& monitor) = 0;
+};
+
+// The engine over any sweeper: it picks the least size worth sweeping for, measures the candidates
+// exactly, and sweeps again for less where too few were found.
+std::unique_ptr<Engine> make_finder(const ClumpPlan& plan, Backend backend,
+                                    std::unique_ptr<Sweeper> sweeper);
+
+}  // namespace dowser::clump

@@ -1,0 +1,165 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/bedrock/cycle.h"
+#include "core/bedrock/retries.h"
+#include "core/portable.h"
+#include "worker/clump/bundle.h"
+#include "worker/clump/outline.h"
+#include "worker/clump/strips.h"
+
+// Sweeps see the field as if no draw were retried. This finds the clumps that they may get wrong.
+//
+// Take every chunk with a retry within kRetryMargin of a window. A clump that lies in or next to
+// one is found here, by an exact walk. Any other clump anchored in the window looks to the sweep as
+// it really is, with its border, as far as kReach from its anchor, and no verdict rests on more.
+namespace dowser::clump {
+
+inline constexpr int32_t kRetryMargin = 32;
+static_assert(kRetryMargin > kReach && kRetryMargin % 16 == 0);
+
+// How the windows of a bundle are related.
+enum class Kinship { kNone, kNearCopies, kFarCopies };
+
+struct RetryScan {
+  bedrock::RetryTables tables;
+  uint32_t last_step = 0;
+
+  // Which of `count` copies of a chunk may hold a retry, a bit for each.
+  template <Kinship kKinship>
+  DOWSER_HD uint32_t copies_with_retry(Chunk chunk, const uint32_t* seed_offsets, int count) const {
+    using bedrock::RetryTables;
+    const ChunkCopies copies(chunk);
+    const bedrock::CycleLocator locator(copies.low());
+    const uint32_t first_mark = locator.next_mark(copies.high(0));
+    const uint32_t shared_word = tables.filter[RetryTables::filter_index(first_mark)];
+    uint32_t passed = 0;
+    for (int copy = count - 1; copy >= 0; --copy) {
+      constexpr bool kShared = kKinship != Kinship::kNearCopies;
+      const uint32_t mark = kShared ? first_mark + seed_offsets[copy] * locator.slope()
+                                    : locator.next_mark(copies.high(seed_offsets[copy]));
+      const uint32_t word = kShared ? shared_word : tables.filter[RetryTables::filter_index(mark)];
+      passed = 2 * passed + (RetryTables::passes(word, mark) ? 1 : 0);
+    }
+    for (uint32_t left = passed; left != 0; left &= left - 1) {
+      const int copy = lowest_bit(left);
+      const uint32_t mark = locator.next_mark(copies.high(seed_offsets[copy]));
+      if (!tables.any_within(locator.position(mark), last_step)) passed ^= 1U << copy;
+    }
+    return passed;
+  }
+
+  // Calls `found(window, chunk)` for the retries in a strip's share of its bundle. Of `lane_count`
+  // callers, each takes its part.
+  template <Kinship kKinship, class Found>
+  DOWSER_HD void run(const Bundle& bundle, const Strip& strip, const uint32_t* seed_offsets,
+                     uint32_t lane, uint32_t lane_count, Found found) const {
+    const auto columns = static_cast<uint32_t>((bundle.width + 2 * kRetryMargin + 15) / 16);
+    const auto rows = static_cast<uint32_t>((bundle.height + 2 * kRetryMargin + 15) / 16);
+    const uint32_t share = (columns * rows + strip.count - 1) / strip.count;
+    const uint32_t end = (strip.index + 1) * share;
+    for (uint32_t i = end - share + lane; i < end && i < columns * rows; i += lane_count) {
+      const int32_t x = static_cast<int32_t>(i % columns) * 16 - kRetryMargin;
+      const int32_t z = static_cast<int32_t>(i / columns) * 16 - kRetryMargin;
+      for (uint32_t left = windows_with_retry<kKinship>(bundle, seed_offsets, x, z); left != 0;
+           left &= left - 1) {
+        found(lowest_bit(left), bundle.chunk_at(lowest_bit(left), x, z));
+      }
+    }
+  }
+
+ private:
+  template <Kinship kKinship>
+  DOWSER_HD uint32_t windows_with_retry(const Bundle& bundle, const uint32_t* seed_offsets,
+                                        int32_t x, int32_t z) const {
+    if constexpr (kKinship != Kinship::kNone) {
+      return copies_with_retry<kKinship>(bundle.chunk_at(0, x, z), seed_offsets,
+                                         bundle.window_count);
+    } else {
+      const uint32_t no_offset = 0;
+      uint32_t windows = 0;
+      for (int window = 0; window < bundle.window_count; ++window) {
+        windows |= copies_with_retry<kKinship>(bundle.chunk_at(window, x, z), &no_offset, 1)
+                   << window;
+      }
+      return windows;
+    }
+  }
+};
+
+// Walks around every clump that lies in or next to one chunk.
+class ChunkSurvey {
+ public:
+  DOWSER_HD explicit ChunkSurvey(Chunk chunk)
+      : x0_(static_cast<int32_t>(chunk.x * 16 - 1)), z0_(static_cast<int32_t>(chunk.z * 16 - 1)) {}
+
+  // Calls `found(x, z, most_size)` with the anchor of each that may have `least_size` cells.
+  //
+  // A clump's least cell in the square has nothing set to its west or north there, so it is among
+  // the starts, and a walk that meets a lesser cell can leave the clump to that one. A walk that
+  // closes with no area went around a hole, or around four cells, and starts again from the least
+  // cell that it met. It is all one loop so that the lanes of a warp stay in step.
+  template <class Probe, class Found>
+  DOWSER_HD void run(Probe& probe, uint32_t least_size, Found found) {
+    find_starts(probe);
+    Spot start;
+    Spot origin;
+    Spot least;
+    Outline walk;
+    for (bool walking = false; walking || take_start(start);) {
+      if (!walking) origin = least = start;
+      walk.step(probe.holds({}, x0_ + origin.x + walk.ahead_x(), z0_ + origin.z + walk.ahead_z()));
+      const Spot at{origin.x + walk.x(), origin.z + walk.z()};
+      if (at.precedes(least)) least = at;
+      walking = !(at.in_square() && at.precedes(start));
+      if (walking && !walk.closed()) continue;
+      if (walking && walk.area() > 0) {
+        const auto area = static_cast<uint32_t>(walk.area());
+        if (area >= least_size) found(x0_ + least.x, z0_ + least.z, area);
+        walking = false;
+      }
+      origin = least;
+      walk = {};
+    }
+  }
+
+ private:
+  static constexpr int32_t kSide = 18;
+
+  struct Spot {
+    int32_t x = 0;
+    int32_t z = 0;
+
+    DOWSER_HD bool precedes(Spot other) const {
+      return x < other.x || (x == other.x && z < other.z);
+    }
+    DOWSER_HD bool in_square() const { return 0 <= x && x < kSide && 0 <= z && z < kSide; }
+  };
+
+  template <class Probe>
+  DOWSER_HD void find_starts(Probe& probe) {
+    uint32_t above = 0;
+    for (int32_t z = 0; z < kSide; ++z) {
+      uint32_t row = 0;
+      for (int32_t x = 0; x < kSide; ++x) row |= (probe.holds({}, x0_ + x, z0_ + z) ? 1U : 0U) << x;
+      starts_[z] = row & ~(row << 1) & ~above;
+      above = row;
+    }
+  }
+
+  DOWSER_HD bool take_start(Spot& start) {
+    while (start.z < kSide && starts_[start.z] == 0) ++start.z;
+    if (start.z == kSide) return false;
+    start.x = lowest_bit(starts_[start.z]);
+    starts_[start.z] &= starts_[start.z] - 1;
+    return true;
+  }
+
+  int32_t x0_;
+  int32_t z0_;
+  std::array<uint32_t, kSide> starts_{};
+};
+
+}  // namespace dowser::clump

@@ -1,0 +1,311 @@
+#pragma once
+
+#include <cuda_fp16.h>
+
+#include <array>
+#include <cstdint>
+
+#include "core/bedrock/columns.h"
+#include "core/clump/chunk_probes.h"
+#include "core/clump/seeded_rules.h"
+#include "worker/clump/bundle.h"
+#include "worker/clump/copy_table.h"
+#include "worker/clump/retry_search.h"
+#include "worker/cuda/clump/tuning.h"
+
+// A source makes one lane's words, row after row. It is all that the sweep knows of a field:
+//
+//   Setup, Shared      the kernel's argument, and what a block keeps in shared memory;
+//   share(...)         fills that, once for each block;
+//   probe(...)         a probe that is exact but for retries, for the outlines;
+//   start_chunk(z)     before each 16 rows; z is from the windows' corners, as x is;
+//   next_row(z, words) the lane's words, set at least wherever the field is.
+namespace dowser::clump::gpu {
+
+inline constexpr uint32_t kAllLanes = 0xFFFFFFFF;
+
+using LaneWords = std::array<uint32_t, kLaneWords>;
+
+// A lane's part of a strip.
+struct LaneView {
+  const Bundle& bundle;
+  const uint32_t* seed_offsets;  // Of each window, in shared memory.
+  int32_t x;
+};
+
+__device__ inline int lane_index() { return static_cast<int>(threadIdx.x) % kWarpLanes; }
+__device__ inline int warp_index() { return static_cast<int>(threadIdx.x) / kWarpLanes; }
+
+struct SharedJumps {
+  bedrock::ColumnJumps jumps;
+  alignas(16) std::array<uint32_t, bedrock::kMaxColumns> slopes;
+
+  __device__ void load(const bedrock::DrawJump* source) {
+    for (uint32_t i = threadIdx.x; i < jumps.size(); i += blockDim.x) {
+      jumps[i] = source[i];
+      slopes[i] = source[i].slope();
+    }
+  }
+};
+
+// Near copies: a multiply-add for each block, and a comparison for each two.
+template <int kSide, int kVariant = 0>
+class ColumnSource {
+ public:
+  static constexpr int kBlockWarps = kWarps;
+  static constexpr bool kHasRetries = true;
+  static constexpr Kinship kKinship = Kinship::kNearCopies;
+
+  using Setup = const bedrock::DrawJump*;
+  using Shared = SharedJumps;
+
+  __device__ static void share(Setup jumps, const Bundle&, Shared& shared) { shared.load(jumps); }
+  __device__ static ColumnProbe<kSide> probe(Setup, const Shared& shared) {
+    return {shared.jumps.data()};
+  }
+
+  __device__ ColumnSource(Setup, const Shared& shared, const LaneView& view)
+      : shared_(shared), view_(view) {}
+
+  __device__ __forceinline__ void start_chunk(int32_t z) {
+    const ChunkCopies copies(view_.bundle.chunk_at(0, view_.x, z));
+    low_ = copies.low();
+#pragma unroll
+    for (int copy = 0; copy < kWordBits; ++copy)
+      highs_[copy] = copies.high(view_.seed_offsets[copy]);
+  }
+
+  __device__ __forceinline__ void next_row(int32_t z, LaneWords& words) const {
+    const int first = view_.x & kLaneWords;
+    words = {};
+    for (int row = z & 15; row < kSide; row += 16) {
+#pragma unroll
+      for (int i = 0; i < kLaneWords; ++i) words[i] |= word(row * kSide + first + i);
+      if (kSide == 16) break;
+      words[0] |= first == 0 ? word(row * kSide + 16) : 0;
+    }
+  }
+
+ private:
+  // Phases are moved so that bedrock's end with the bits of minus infinity as a half. A phase's top
+  // 16 bits are then a half at or below kLimit just for bedrock, and for 2^-16 of the rest.
+  __device__ __forceinline__ uint32_t word(int column) const {
+    constexpr uint32_t kMove = 0xFC00FFFF - bedrock::kLastBedrockPhase;
+    constexpr uint32_t kLimit = (kMove >> 16) * 0x10001;
+    const uint32_t slope = shared_.slopes[column];
+    uint32_t set = 0;
+    if constexpr (kVariant == 1) {
+      const uint32_t base = shared_.jumps[column].phase(low_) - bedrock::kLastBedrockPhase - 1;
+#pragma unroll
+      for (int copy = 31; copy >= 0; --copy) {
+        asm("{.reg .u32 t; add.cc.u32 t, %1, %2; addc.u32 %0, %0, %0;}"
+            : "+r"(set)
+            : "r"(base + highs_[copy] * slope), "n"(bedrock::kLastBedrockPhase + 1));
+      }
+    }
+    const uint32_t base = shared_.jumps[column].phase(low_) + kMove;
+    if constexpr (kVariant == 2) {
+      __half2 sum[2] = {as_halves(0x44004400), as_halves(0x44004400)};
+#pragma unroll
+      for (int copy = 15; copy >= 0; --copy) {
+        const uint32_t tops =
+            __byte_perm(base + highs_[copy] * slope, base + highs_[copy + 16] * slope, 0x7632);
+        sum[copy / 8] = __hfma2(sum[copy / 8], as_halves(0x40004000),
+                                __hle2(as_halves(tops), as_halves(kLimit)));
+      }
+      set = __byte_perm(*reinterpret_cast<uint32_t*>(&sum[0]),
+                        *reinterpret_cast<uint32_t*>(&sum[1]), 0x6240);
+    }
+    if constexpr (kVariant == 0)
+#pragma unroll
+      for (int copy = 0; copy < 16; ++copy) {
+        const uint32_t tops =
+            __byte_perm(base + highs_[copy] * slope, base + highs_[copy + 16] * slope, 0x7632);
+        set |= __hle2_mask(as_halves(tops), as_halves(kLimit)) & (0x10001U << copy);
+      }
+    return set;
+  }
+
+  __device__ static __half2 as_halves(uint32_t bits) {
+    __half2 halves;
+    memcpy(&halves, &bits, sizeof bits);
+    return halves;
+  }
+
+  const Shared& shared_;
+  LaneView view_;
+  uint32_t low_;
+  std::array<uint32_t, kWordBits> highs_;
+};
+
+// Far copies: one look-up for each word; see copy_table.h. A launch has one bundle.
+class TableSource {
+ public:
+  static constexpr int kBlockWarps = kTableWarps;
+  static constexpr bool kHasRetries = true;
+  static constexpr Kinship kKinship = Kinship::kFarCopies;
+
+  // One more than a chunk's columns, so that a column's bins lie in different banks.
+  static constexpr uint32_t kBinWords = 257;
+
+  struct Setup {
+    const bedrock::DrawJump* jumps;
+    std::array<bedrock::DrawJump, kLaneWords> first_jumps;
+    java::Jump to_second_lane;
+    java::Jump to_next_row;
+    uint32_t bins;
+  };
+
+  // The table follows it.
+  struct Shared : SharedJumps {
+    __device__ uint32_t* table() { return reinterpret_cast<uint32_t*>(this + 1); }
+    __device__ const uint32_t* table() const { return reinterpret_cast<const uint32_t*>(this + 1); }
+  };
+
+  __device__ static void share(const Setup& setup, const Bundle& bundle, Shared& shared) {
+    shared.load(setup.jumps);
+    const uint32_t offset = bundle.seed_offset(lane_index());
+    for (int column = warp_index(); column < 256; column += kBlockWarps) {
+      const uint32_t shift = offset * setup.jumps[column].slope();
+      for (uint32_t bin = 0; bin < setup.bins; ++bin) {
+        const uint32_t word = __ballot_sync(kAllLanes, bin_may_hold(bin, setup.bins, shift));
+        if (lane_index() == 0) shared.table()[bin * kBinWords + column] = word;
+      }
+    }
+  }
+
+  __device__ static ColumnProbe<16> probe(const Setup&, const Shared& shared) {
+    return {shared.jumps.data()};
+  }
+
+  __device__ TableSource(const Setup& setup, const Shared& shared, const LaneView& view)
+      : setup_(setup),
+        first_column_(shared.table() + (view.x & kLaneWords)),
+        second_lane_((view.x & kLaneWords) != 0),
+        top_seed_(bedrock::chunk_seed(view.bundle.chunk_at(0, view.x, 0))) {}
+
+  __device__ __forceinline__ void start_chunk(int32_t z) {
+    state_ = (top_seed_ + bedrock::chunk_seed({0, z >> 4})) ^ java::kMultiplier;
+    if (second_lane_) state_ = setup_.to_second_lane(state_);
+  }
+
+  // Jumps commute, so from a state moved on by whole columns the first few jumps serve every row.
+  __device__ __forceinline__ void next_row(int32_t z, LaneWords& words) {
+    const uint32_t* columns = first_column_ + 16 * (z & 15);
+#pragma unroll
+    for (int i = 0; i < kLaneWords; ++i) {
+      words[i] = columns[bin_of(setup_.first_jumps[i].phase(state_), setup_.bins) * kBinWords + i];
+    }
+    state_ = state_ * setup_.to_next_row.multiplier + setup_.to_next_row.increment;
+  }
+
+ private:
+  const Setup& setup_;
+  const uint32_t* first_column_;
+  bool second_lane_;
+  uint64_t top_seed_;
+  uint64_t state_;
+};
+
+struct NothingShared {};
+
+// Each column depends on those before it, so both lanes of a chunk walk its whole row.
+class OldNetherSource {
+ public:
+  static constexpr int kBlockWarps = kWarps;
+  static constexpr bool kHasRetries = true;
+  static constexpr Kinship kKinship = Kinship::kNone;
+
+  using Setup = OldNetherChunks;
+  using Shared = NothingShared;
+
+  __device__ static void share(const Setup&, const Bundle&, Shared&) {}
+  __device__ static OldNetherProbe probe(const Setup& setup, const Shared&) {
+    return OldNetherProbe(setup);
+  }
+
+  __device__ OldNetherSource(const Setup& setup, const Shared&, const LaneView& view)
+      : view_(view), roof_(setup.y > 4) {}
+
+  __device__ __forceinline__ void start_chunk(int32_t z) {
+    for (int window = 0; window < view_.bundle.window_count; ++window) {
+      states_[window] = bedrock::old_nether_first_state(view_.bundle.chunk_at(window, view_.x, z));
+    }
+  }
+
+  __device__ __forceinline__ void next_row(int32_t, LaneWords& words) {
+    words = {};
+    for (int window = view_.bundle.window_count - 1; window >= 0; --window) {
+      uint64_t state = states_[window];
+      uint32_t row = 0;
+#pragma unroll 2
+      for (int x = 0; x < 16; ++x) {
+        row |= (bedrock::next_old_nether_column(state, roof_) ? 1U : 0U) << x;
+      }
+      states_[window] = state;
+      row >>= view_.x & kLaneWords;
+#pragma unroll
+      for (int i = 0; i < kLaneWords; ++i) words[i] = 2 * words[i] + ((row >> i) & 1);
+    }
+  }
+
+ private:
+  LaneView view_;
+  bool roof_;
+  std::array<uint64_t, kWordBits> states_;
+};
+
+// The windows share their x, so a lane keeps its columns' terms, and each lane works out one
+// window's terms for the row.
+template <class SeededRule>
+class SeededSource {
+ public:
+  static constexpr int kBlockWarps = kWarps;
+  static constexpr bool kHasRetries = false;
+
+  using Setup = SeededRule;
+  using Rows = std::array<typename SeededRule::Row, kWordBits>;
+  struct Shared {
+    alignas(16) std::array<Rows, kBlockWarps> rows;
+  };
+
+  __device__ static void share(Setup, const Bundle&, Shared&) {}
+  __device__ static SeededRule probe(Setup rule, const Shared&) { return rule; }
+
+  __device__ SeededSource(Setup rule, Shared& shared, const LaneView& view)
+      : rule_(rule),
+        rows_(shared.rows[warp_index()]),
+        window_(view.bundle.windows[lane_index()]),
+        window_count_(view.bundle.window_count) {
+#pragma unroll
+    for (int i = 0; i < kLaneWords; ++i)
+      columns_[i] = rule.column(view.bundle.windows[0].x + view.x + i);
+  }
+
+  __device__ void start_chunk(int32_t) {}
+
+  __device__ __forceinline__ void next_row(int32_t z, LaneWords& words) {
+    __syncwarp();
+    rows_[lane_index()] = rule_.row(window_.key, window_.z + z);
+    __syncwarp();
+    words = {};
+    uint32_t bit = 1;
+#pragma unroll 2
+    for (int window = 0; window < window_count_; ++window, bit *= 2) {
+      const typename SeededRule::Row row = rows_[window];
+#pragma unroll
+      for (int i = 0; i < kLaneWords; ++i) {
+        if (rule_.may_hold(columns_[i], row)) words[i] |= bit;
+      }
+    }
+  }
+
+ private:
+  SeededRule rule_;
+  Rows& rows_;
+  Window window_;
+  int window_count_;
+  std::array<typename SeededRule::Column, kLaneWords> columns_;
+};
+
+}  // namespace dowser::clump::gpu

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+// The shape of the GPU's work. None of it changes what is found.
+namespace dowser::clump::gpu {
+
+inline constexpr int kWarpLanes = 32;
+
+// A lane has so many words of each row, and takes the next from its neighbour by a shuffle. The
+// last lane's words are only there to be neighbours.
+inline constexpr int kLaneWords = 8;
+inline constexpr int kStripWidth = (kWarpLanes - 1) * kLaneWords;
+inline constexpr int kStripHeight = 1024;
+
+// One block runs on each multiprocessor, with as many warps as its registers allow.
+inline constexpr int kWarps = 12;
+inline constexpr int kTableWarps = 16;
+
+// Strips are made shorter until each warp gets this many, so that all end at about the same time.
+inline constexpr int kStripsPerWarp = 16;
+
+// Rows with survivors that a lane may hold before its warp stops sweeping to follow them.
+inline constexpr int kLaneRows = 64;
+
+// Survivors that a warp gathers before it follows them.
+inline constexpr int kGatheredSurvivors = 2048;
+
+// Lanes take new survivors once so many are idle, and look at their verdicts every so many steps.
+inline constexpr int kIdleLanes = 12;
+inline constexpr int kOutlineSteps = 4;
+
+// Below this many steps, the table's extra survivors cost more than the table saves.
+inline constexpr int kLeastTableSteps = 8;
+inline constexpr uint32_t kMostTableBins = 256;
+
+inline constexpr int kRetryThreads = 128;
+
+}  // namespace dowser::clump::gpu
