@@ -11,6 +11,7 @@
 namespace dowser {
 
 class JobApi;
+class Kind;
 
 struct ServerOptions {
   std::filesystem::path database;  // Made, with its folder, if it is not there.
@@ -29,6 +30,8 @@ struct ServerOptions {
 
   // Leases out only the jobs that are submitted to this server, whatever else is in the database.
   bool only_submitted_jobs = false;
+
+  const Kind* stand_in_kind = nullptr;  // For tests: it takes the place of every kind.
 };
 
 // The database is in use by another coordinator, or on a network file system: another would do.
@@ -73,7 +76,7 @@ class Server {
   void stop();
 
  private:
-  class Parts;
+  struct Parts;
   std::unique_ptr<Parts> parts_;
 };
 

@@ -1,0 +1,213 @@
+#include "server/api/catalog.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/encoding.h"
+#include "core/kinds/scope_spec.h"
+#include "core/kinds/wire.h"
+#include "core/limits.h"
+#include "core/text.h"
+#include "server/access/tokens.h"
+
+namespace dowser::server {
+namespace {
+
+constexpr size_t kMaxSpecBytes = 1 << 20;
+
+bool looks_like_an_id(const std::string& name) {
+  return parse_signed(name).has_value() ||
+         (!name.empty() && name.find_first_not_of("0123456789") == std::string::npos);
+}
+
+// It may say yes where lists of seeds only interleave.
+bool may_share_a_seed(const Seeds& one, const Seeds& other) {
+  if (one.count() == 1) return other.index_of(one.at(0)).has_value();
+  return one.at(0) <= other.at(other.count() - 1) && other.at(0) <= one.at(one.count() - 1);
+}
+
+std::optional<int64_t> find_best_dropped_score(Reader& reader, const JobRow& job,
+                                               const Ranking& ranking) {
+  std::optional<Record> bound;
+  if (job.batched) bound = reader.best_record(job);
+  if (job.cut_short()) bound = reader.worst_record(job.id);
+  if (bound) return ranking.nearest ? 0 : bound->score;
+  return ranking.min_score > 0 ? std::optional(*ranking.min_score - 1) : std::nullopt;
+}
+
+}  // namespace
+
+int64_t World::only_seed() const {
+  if (!seeds || seeds->count() != 1) refuse("this is about one world; give its --seed");
+  return seeds->at(0);
+}
+
+const Kind& Catalog::kind_for(const v1::JobSpec& spec) const {
+  return stand_in_ == nullptr ? kind_of(spec) : *stand_in_;
+}
+
+const Kind* Catalog::kind_named(const std::string& name) const {
+  return stand_in_ == nullptr ? find_kind(name) : stand_in_;
+}
+
+Submission Catalog::prepare(const v1::SubmitJobRequest& request,
+                            std::vector<std::string>& notices) const {
+  check_name(request.name(), "a job's name");
+  check_name(request.request_id(), "a request id");
+  if (looks_like_an_id(request.name())) {
+    refuse(fmt::format("the name {} would be taken for an id; put a letter in it",
+                       quote(request.name())));
+  }
+  if (request.input().size() > kMaxInputBytes) refuse("the input is past the limit of 64 MiB");
+  if (request.spec().ByteSizeLong() > kMaxSpecBytes) {
+    refuse("the job's spec is past the limit of 1 MiB; split the job");
+  }
+  const Kind& kind = kind_for(request.spec());
+  NormalJob normal = kind.normalize(request.spec(), request.input());
+  notices = std::move(normal.notices);
+  const std::optional<Subject> subject = kind.subject(normal.spec);
+
+  Submission submission{.spec = normal.spec.SerializeAsString(), .reuse = request.reuse()};
+  // A list of seeds that has no effect must not make it another search.
+  if (!subject || normal.spec.seeds().listed()) submission.input = request.input();
+  submission.plan = kind.plan(normal.spec, normal.layout, submission.input);
+  const Plan& plan = *submission.plan;
+  const std::unique_ptr<Presenter> presenter = kind.presenter(normal.spec);
+  submission.row = {
+      .name = request.name(),
+      .request_id = request.request_id(),
+      .fingerprint = sha256({fmt::format("{} {} ", kind.model_version(), submission.spec.size()),
+                             submission.spec, submission.input}),
+      .kind = std::string(kind.name()),
+      .model_version = kind.model_version(),
+      .layout = normal.layout,
+      .subject = subject ? subject->key : "",
+      .seeded = subject && subject->seeded,
+      .description = presenter->describe(),
+      .work_name = presenter->work_name(),
+      .cell_blocks = subject ? cell_blocks_of(*presenter) : 0,
+      .batched = plan.batched(),
+      .keep = plan.keep(),
+      .listed = std::min(presenter->listed(), plan.keep()),
+      .unit_count = plan.unit_count(),
+      .total_work = plan.work_in({0, plan.unit_count()}),
+      .priority = request.priority(),
+      .first_open_batch = plan.first_open_batch(0)};
+  return submission;
+}
+
+bool Catalog::is_outdated(const JobRow& job) const {
+  const Kind* kind = kind_named(job.kind);
+  return kind != nullptr && kind->model_version() > job.model_version;
+}
+
+std::shared_ptr<const Plan> Catalog::plan(Reader& reader, const JobRow& job) const {
+  if (is_outdated(job)) {
+    throw Error(ErrorCode::kConflict,
+                fmt::format("the model of {} has been fixed since job {} began; submit it again",
+                            job.kind, job.id));
+  }
+  const Kind* kind = kind_named(job.kind);
+  std::shared_ptr<const Plan> plan;
+  if (kind != nullptr && kind->model_version() == job.model_version &&
+      kind->newest_layout() >= job.layout) {
+    plan = kind->plan(read_spec(reader, job.id), job.layout, reader.input(job.id));
+  }
+  if (!plan || plan->unit_count() != job.unit_count) {
+    throw Error(
+        ErrorCode::kConflict,
+        fmt::format("job {} was laid out by a release of Dowser that this one cannot follow; "
+                    "upgrade, and resume it",
+                    job.id));
+  }
+  return plan;
+}
+
+World Catalog::world(const v1::JobSpec& spec) const {
+  World world{.kind = &kind_for(spec)};
+  if (spec.seeds().listed()) refuse("give one seed or a range of seeds here, not a file");
+  v1::JobSpec probe = spec;
+  probe.clear_ranking();
+  probe.mutable_area()->mutable_tiles()->set_first(0);
+  probe.mutable_area()->mutable_tiles()->set_end(kMaxEndTile);
+  bool any_seed = false;
+  try {
+    world.normal = world.kind->normalize(probe, {});
+  } catch (const Error&) {
+    if (has_seeds(probe)) throw;
+    probe.mutable_seeds()->set_one(0);
+    world.normal = world.kind->normalize(probe, {});
+    any_seed = true;
+  }
+  const std::optional<Subject> subject = world.kind->subject(world.normal.spec);
+  if (!subject) refuse(fmt::format("{} does not search a world", world.kind->name()));
+  world.subject = *subject;
+  if (!any_seed) world.seeds = scope_of(world.normal.spec, {}).seeds;
+  return world;
+}
+
+std::vector<WorldJob> Catalog::jobs_on(Reader& reader, const World& world) const {
+  std::vector<WorldJob> jobs;
+  for (JobRow& row : reader.jobs_on(world.subject.key)) {
+    if (row.model_version != world.kind->model_version()) continue;
+    Scope scope = scope_of(read_spec(reader, row.id), reader.input(row.id));
+    if (world.seeds && !may_share_a_seed(*world.seeds, scope.seeds)) continue;
+    const std::optional<int64_t> dropped = find_best_dropped_score(reader, row, scope.ranking);
+    jobs.push_back({std::move(row), std::move(scope), dropped});
+  }
+  return jobs;
+}
+
+v1::Job Catalog::describe(Reader& reader, const JobRow& job) const {
+  v1::Job message;
+  message.set_id(job.id);
+  message.set_name(job.name);
+  message.set_kind(job.kind);
+  message.set_description(job.description);
+  message.set_priority(job.priority);
+  message.set_state(static_cast<v1::JobState>(job.state));
+  message.set_failure(job.failure);
+  message.set_outdated(is_outdated(job));
+  message.set_create_time_ms(job.create_time_ms);
+  message.set_end_time_ms(job.end_time_ms);
+  message.set_active_seconds(job.active_seconds);
+  message.set_unit_count(job.unit_count);
+  message.set_done_unit_count(job.done_unit_count);
+  message.set_work_name(job.work_name);
+  message.set_total_work(job.total_work);
+  message.set_done_work(job.done_work);
+  message.set_progress(job.progress());
+  message.set_record_count(job.listed_count);
+  message.set_cut_short(job.cut_short());
+  if (const auto best = reader.best_record(job)) *message.mutable_best() = to_wire(*best);
+  *message.mutable_tally() = to_wire(job.tally);
+  message.set_unaudited_work(std::min(reader.unaudited_work(job.id), job.done_work));
+  message.set_discarded_work(job.discarded_work);
+  return message;
+}
+
+v1::JobSpec read_spec(Reader& reader, JobId job) {
+  v1::JobSpec spec;
+  if (!spec.ParseFromString(reader.spec(job))) {
+    throw Error(
+        ErrorCode::kFailed,
+        fmt::format("the spec of job {} is damaged; delete the job, or restore a backup", job));
+  }
+  return spec;
+}
+
+int64_t cell_blocks_of(const Presenter& presenter) {
+  const std::optional<Place> place = presenter.place({.x = 1});
+  return place ? place->block.x : 0;
+}
+
+void check_name(const std::string& name, std::string_view what) {
+  if (name.size() > kMaxNameBytes) {
+    refuse(
+        fmt::format("{} may have {} bytes, and this one has {}", what, kMaxNameBytes, name.size()));
+  }
+  if (!is_utf8(name)) refuse(fmt::format("{} must be UTF-8, and {} is not", what, quote(name)));
+}
+
+}  // namespace dowser::server

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/kinds/kind.h"
+#include "core/seeds.h"
+#include "dowser/v1/job_service.pb.h"
+#include "server/scheduler/scheduler.h"
+#include "server/store/reader.h"
+
+namespace dowser::server {
+
+// One world and shape, as a question about all jobs names it.
+struct World {
+  const Kind* kind = nullptr;
+  NormalJob normal;  // Over the widest area that the spiral numbers.
+  Subject subject;
+  std::optional<Seeds> seeds;  // Unset means any.
+
+  // Refuses if it is not exactly one. 0 for a world that has none.
+  int64_t only_seed() const;
+};
+
+// A stored job that is on some World.
+struct WorldJob {
+  JobRow row;
+  Scope scope;
+  // None of the records that it did not list scored higher. Unset if it listed them all.
+  std::optional<int64_t> best_dropped_score;
+};
+
+// Where stored jobs meet the rules of their kinds. Immutable.
+class Catalog {
+ public:
+  explicit Catalog(const Kind* stand_in = nullptr) : stand_in_(stand_in) {}
+
+  // Checks a request, refusing a bad one. The submission points into it.
+  Submission prepare(const v1::SubmitJobRequest& request, std::vector<std::string>& notices) const;
+
+  bool is_outdated(const JobRow& job) const;
+
+  // Throws kConflict if this release cannot run the job.
+  std::shared_ptr<const Plan> plan(Reader& reader, const JobRow& job) const;
+
+  World world(const v1::JobSpec& spec) const;
+
+  // Without the outdated ones.
+  std::vector<WorldJob> jobs_on(Reader& reader, const World& world) const;
+
+  // Without its spec.
+  v1::Job describe(Reader& reader, const JobRow& job) const;
+
+ private:
+  const Kind& kind_for(const v1::JobSpec& spec) const;
+  const Kind* kind_named(const std::string& name) const;
+
+  const Kind* stand_in_;
+};
+
+v1::JobSpec read_spec(Reader& reader, JobId job);
+
+// 1 if positions are blocks, 16 if they are chunks, and 0 if there are none.
+int64_t cell_blocks_of(const Presenter& presenter);
+
+// Refuses one that is too long or not UTF-8.
+void check_name(const std::string& name, std::string_view what);
+
+}  // namespace dowser::server

@@ -1,0 +1,223 @@
+#include "server/api/live_api.h"
+
+#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "core/area.h"
+#include "core/kinds/wire.h"
+#include "core/text.h"
+#include "server/access/tokens.h"
+
+namespace dowser::server {
+namespace {
+
+std::optional<TokenRow> live_token_named(Store& store, const std::string& name) {
+  for (TokenRow& token : store.tokens()) {
+    if (token.name == name && token.revoke_time_ms == 0) return std::move(token);
+  }
+  return std::nullopt;
+}
+
+void add_one_activity(const JobActivity& activity, v1::Job& job) {
+  const JobRow sums{.unit_count = job.unit_count(),
+                    .total_work = job.total_work(),
+                    .done_unit_count = job.done_unit_count(),
+                    .done_work = job.done_work()};
+  job.set_progress(sums.progress(activity.partial_work));
+  job.set_rate(activity.rate);
+  job.set_worker_count(activity.worker_count);
+  job.set_waiting_reason(activity.waiting_reason);
+  if (activity.rate > 0) {
+    const double work_left = job.total_work() - job.done_work() - activity.partial_work;
+    job.set_seconds_left(std::max(0.0, work_left) / activity.rate);
+  }
+}
+
+}  // namespace
+
+void LiveApi::advertise(Endpoint endpoint) {
+  coordinator_.change([&](Scheduler&, Store&) { advertised_ = std::move(endpoint); });
+}
+
+v1::SubmitJobResponse LiveApi::submit_job(const v1::SubmitJobRequest& request) {
+  std::vector<std::string> notices;
+  Submission submission = catalog().prepare(request, notices);
+  Scheduler::Submitted submitted;
+  coordinator_.change(
+      [&](Scheduler& scheduler, Store&) { submitted = scheduler.submit(std::move(submission)); });
+  v1::SubmitJobResponse response;
+  *response.mutable_job() = whole_job(std::to_string(submitted.job));
+  response.set_reused(submitted.reused);
+  constexpr size_t kMaxNotices = 100;
+  notices.resize(std::min(notices.size(), kMaxNotices));
+  response.mutable_notices()->Assign(notices.begin(), notices.end());
+  return response;
+}
+
+template <class Response>
+Response LiveApi::change_state(JobId (Scheduler::*command)(const std::string&),
+                               const std::string& job) {
+  JobId id = 0;
+  coordinator_.change([&](Scheduler& scheduler, Store&) { id = (scheduler.*command)(job); });
+  Response response;
+  *response.mutable_job() = whole_job(std::to_string(id));
+  return response;
+}
+
+v1::PauseJobResponse LiveApi::pause_job(const v1::PauseJobRequest& request) {
+  return change_state<v1::PauseJobResponse>(&Scheduler::pause, request.job());
+}
+
+v1::ResumeJobResponse LiveApi::resume_job(const v1::ResumeJobRequest& request) {
+  return change_state<v1::ResumeJobResponse>(&Scheduler::resume, request.job());
+}
+
+v1::CancelJobResponse LiveApi::cancel_job(const v1::CancelJobRequest& request) {
+  return change_state<v1::CancelJobResponse>(&Scheduler::cancel, request.job());
+}
+
+v1::DeleteJobResponse LiveApi::delete_job(const v1::DeleteJobRequest& request) {
+  v1::DeleteJobResponse response;
+  *response.mutable_job() = whole_job(request.job());
+  coordinator_.change(
+      [&](Scheduler& scheduler, Store&) { scheduler.remove(std::to_string(response.job().id())); });
+  return response;
+}
+
+v1::ImportRecordsResponse LiveApi::import_records(const v1::ImportRecordsRequest& request) {
+  constexpr int kMaxImported = 10'000;
+  if (request.records_size() > kMaxImported || request.ranges_size() > kMaxImported) {
+    refuse("one request may import 10,000 records and as many ranges; send the rest in another");
+  }
+  const World world = catalog().world(request.spec());
+  const int64_t seed = world.only_seed();
+  for (const v1::ImportedRange& range : request.ranges()) {
+    Area::of_tiles({range.first_tile(), range.end_tile()});  // Refuses a bad one.
+  }
+  const std::unique_ptr<Plan> plan = world.kind->plan(world.normal.spec, world.normal.layout, {});
+  std::vector<Record> records;
+  for (const v1::Record& message : request.records()) {
+    Record& record = records.emplace_back(from_wire(message));
+    record.batch = 0;
+    const Findings findings = check_records(*plan, {&record, 1});
+    if (findings.false_record || !findings.all_verified) {
+      refuse(fmt::format("the record with {} does not hold, so nothing was imported",
+                         describe(record)));
+    }
+  }
+
+  const JobRow owner{.kind = std::string(world.kind->name()),
+                     .subject = world.subject.key,
+                     .seeded = world.subject.seeded,
+                     .cell_blocks = cell_blocks_of(*world.kind->presenter(world.normal.spec))};
+  uint32_t new_records = 0;
+  uint32_t new_ranges = 0;
+  coordinator_.change([&](Scheduler&, Store& store) {
+    for (const Record& record : records) new_records += store.import_record(owner, record) ? 1 : 0;
+    for (const v1::ImportedRange& range : request.ranges()) {
+      new_ranges += store.import_range(owner, seed, {range.first_tile(), range.end_tile()}) ? 1 : 0;
+    }
+  });
+  v1::ImportRecordsResponse response;
+  response.set_new_record_count(new_records);
+  response.set_new_range_count(new_ranges);
+  return response;
+}
+
+v1::ReinstateWorkerResponse LiveApi::reinstate_worker(const v1::ReinstateWorkerRequest& request) {
+  v1::ReinstateWorkerResponse response;
+  coordinator_.change([&](Scheduler& scheduler, Store&) {
+    response.set_device_count(scheduler.reinstate(request.name()));
+  });
+  return response;
+}
+
+v1::CreateAccessResponse LiveApi::create_access(const v1::CreateAccessRequest& request) {
+  check_name(request.name(), "the name of an access");
+  if (request.name().empty()) refuse("an access needs a name, by which to revoke it");
+  if (request.role() == v1::ROLE_UNSPECIFIED || !v1::Role_IsValid(request.role())) {
+    refuse("the role must be worker, reader or admin");
+  }
+  const std::string secret = new_token();
+  TokenRow token{sha256({secret}), request.name(), static_cast<Role>(request.role())};
+  Endpoint endpoint;
+  coordinator_.change([&](Scheduler& scheduler, Store& store) {
+    if (advertised_.certificate_pem.empty()) {
+      throw Error(
+          ErrorCode::kConflict,
+          "this coordinator is open and takes no tokens; start it with `dowser serve --auth`");
+    }
+    if (live_token_named(store, token.name)) {
+      throw Error(
+          ErrorCode::kConflict,
+          fmt::format("there is an access named {} already; revoke it, or choose another name",
+                      quote(token.name)));
+    }
+    endpoint = advertised_;
+    token.create_time_ms = scheduler.unix_ms();
+    store.save_token(token);
+  });
+  spdlog::info("Access {} is created with the {} role", quote(token.name), name_of(token.role));
+  endpoint.token = secret;
+  v1::CreateAccessResponse response;
+  *response.mutable_access() = describe_access(token);
+  response.set_access_line(format_access_line(endpoint));
+  return response;
+}
+
+v1::RevokeAccessResponse LiveApi::revoke_access(const v1::RevokeAccessRequest& request) {
+  v1::RevokeAccessResponse response;
+  coordinator_.change([&](Scheduler& scheduler, Store& store) {
+    std::optional<TokenRow> token = live_token_named(store, request.name());
+    if (!token) {
+      throw Error(ErrorCode::kNotFound,
+                  fmt::format("no access named {} is in use; `dowser access list` shows them",
+                              quote(request.name())));
+    }
+    token->revoke_time_ms = std::max<int64_t>(scheduler.unix_ms(), 1);
+    store.save_token(*token);
+    scheduler.end_streams_of(token->name, unknown_token_error());
+    *response.mutable_access() = describe_access(*token);
+  });
+  spdlog::info("Access {} is revoked", quote(request.name()));
+  return response;
+}
+
+void LiveApi::add_activity(std::span<v1::Job* const> jobs) {
+  const auto is_running = [](const v1::Job* job) { return job->state() == v1::JOB_STATE_RUNNING; };
+  if (std::none_of(jobs.begin(), jobs.end(), is_running)) return;
+  coordinator_.ask([&](const Scheduler& scheduler, const std::string& storage_failure) {
+    for (v1::Job* job : jobs) {
+      if (!is_running(job)) continue;
+      add_one_activity(scheduler.activity(job->id()), *job);
+      if (!storage_failure.empty()) job->set_waiting_reason(storage_failure);
+    }
+  });
+}
+
+IntervalSet LiveApi::leased_units(JobId job) {
+  IntervalSet units;
+  coordinator_.ask(
+      [&](const Scheduler& scheduler, const std::string&) { units = scheduler.leased_units(job); });
+  return units;
+}
+
+std::vector<DeviceActivity> LiveApi::connected_devices() {
+  std::vector<DeviceActivity> devices;
+  coordinator_.ask([&](const Scheduler& scheduler, const std::string&) {
+    devices = scheduler.connected_devices();
+  });
+  return devices;
+}
+
+void LiveApi::wait_until(const std::function<bool()>& has_stopped, Deadline deadline) {
+  while (Deadline::clock::now() < deadline) {
+    const uint64_t count = coordinator_.stopped_job_count();
+    if (has_stopped()) return;
+    coordinator_.wait_for_stopped_job(count, deadline);
+  }
+}
+
+}  // namespace dowser::server

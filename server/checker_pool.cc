@@ -1,0 +1,61 @@
+#include "server/checker_pool.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace dowser::server {
+namespace {
+
+// Reports take turns a slice at a time, so a large one uses every thread and holds up no other.
+constexpr size_t kSliceRecords = 16;
+constexpr unsigned kMaxThreads = 8;
+
+}  // namespace
+
+CheckerPool::CheckerPool(std::function<void(std::shared_ptr<const RecordCheck>)> done)
+    : done_(std::move(done)) {}
+
+CheckerPool::~CheckerPool() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  wake_.notify_all();
+  for (std::thread& thread : threads_) thread.join();
+}
+
+void CheckerPool::add(RecordCheck check) {
+  const std::lock_guard lock(mutex_);
+  const size_t wanted_threads =
+      std::min<size_t>(queue_.size() + 1 + check.records.size() / kSliceRecords,
+                       std::clamp(std::thread::hardware_concurrency(), 1U, kMaxThreads));
+  queue_.push_back(std::make_shared<Pending>(Pending{std::move(check)}));
+  while (threads_.size() < wanted_threads) threads_.emplace_back([this] { work(); });
+  wake_.notify_all();
+}
+
+void CheckerPool::work() {
+  std::unique_lock lock(mutex_);
+  while (true) {
+    wake_.wait(lock, [this] { return stopping_ || !queue_.empty(); });
+    if (stopping_) return;
+    const std::shared_ptr<Pending> pending = std::move(queue_.front());
+    queue_.pop_front();
+    RecordCheck& check = pending->check;
+    std::span<const Record> slice = std::span(check.records).subspan(pending->handed_out_count);
+    const bool settled = check.findings.false_record.has_value();
+    if (!settled) slice = slice.first(std::min(slice.size(), kSliceRecords));
+    pending->handed_out_count += slice.size();
+    if (pending->handed_out_count < check.records.size()) queue_.push_back(pending);
+
+    lock.unlock();
+    const Findings findings = settled ? Findings{} : check_records(*check.plan, slice);
+    lock.lock();
+
+    check.findings.merge(findings);
+    pending->checked_count += slice.size();
+    if (pending->checked_count == check.records.size()) done_({pending, &check});
+  }
+}
+
+}  // namespace dowser::server

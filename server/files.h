@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace dowser::server {
+
+// A path inside a message.
+std::string show(const std::filesystem::path& path);
+
+// Throws "cannot ACTION PATH: " and what errno says.
+[[noreturn]] void fail_on_file(std::string_view action, const std::filesystem::path& path);
+
+// Reads a file of up to a megabyte, such as a key.
+std::string read_small_file(const std::filesystem::path& path);
+
+// A file that appears under its name whole and on disk, or not at all.
+class NewFile {
+ public:
+  NewFile(std::filesystem::path path, std::filesystem::perms permissions);
+  NewFile(const NewFile&) = delete;
+  NewFile& operator=(const NewFile&) = delete;
+  ~NewFile();
+
+  // Where it is until it is published.
+  const std::string& temporary_path() const { return temporary_path_; }
+
+  void write(std::string_view bytes);
+
+  // Replaces any file of that name.
+  void publish();
+
+ private:
+  std::filesystem::path path_;
+  std::string temporary_path_;
+  int descriptor_ = -1;
+};
+
+// A new folder that only this user can enter, removed with all that it holds.
+class PrivateFolder {
+ public:
+  PrivateFolder();
+  PrivateFolder(const PrivateFolder&) = delete;
+  PrivateFolder& operator=(const PrivateFolder&) = delete;
+  ~PrivateFolder();
+
+  // Short enough to hold a Unix socket.
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace dowser::server

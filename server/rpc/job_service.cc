@@ -1,0 +1,82 @@
+#include "core/limits.h"
+#include "dowser/v1/job_service.grpc.pb.h"
+#include "server/rpc/services.h"
+
+// A unary method: who may call it, and what answers it.
+#define DOWSER_SERVE(Method, role, answer)                                              \
+  grpc::Status Method(grpc::ServerContext* context, const v1::Method##Request* request, \
+                      v1::Method##Response* response) override {                        \
+    return status_of([&] {                                                              \
+      admit(*context, role);                                                            \
+      *response = api_.answer(*request);                                                \
+    });                                                                                 \
+  }
+
+namespace dowser::server {
+namespace {
+
+class JobService final : public v1::JobService::Service {
+ public:
+  explicit JobService(const RpcServer::Backing& backing) : api_(backing.api), gate_(backing.gate) {}
+
+  DOWSER_SERVE(SubmitJob, Role::kAdmin, submit_job)
+  DOWSER_SERVE(PauseJob, Role::kAdmin, pause_job)
+  DOWSER_SERVE(ResumeJob, Role::kAdmin, resume_job)
+  DOWSER_SERVE(CancelJob, Role::kAdmin, cancel_job)
+  DOWSER_SERVE(DeleteJob, Role::kAdmin, delete_job)
+  DOWSER_SERVE(GetJob, Role::kReader, get_job)
+  DOWSER_SERVE(WaitJob, Role::kReader, wait_job)
+  DOWSER_SERVE(ListJobs, Role::kReader, list_jobs)
+  DOWSER_SERVE(ListRecords, Role::kReader, list_records)
+  DOWSER_SERVE(ListWorldRecords, Role::kReader, list_world_records)
+  DOWSER_SERVE(ReadOutput, Role::kReader, read_output)
+  DOWSER_SERVE(GetJobMap, Role::kReader, get_job_map)
+  DOWSER_SERVE(ListWorkers, Role::kReader, list_workers)
+  DOWSER_SERVE(GetCoverage, Role::kReader, get_coverage)
+  DOWSER_SERVE(ImportRecords, Role::kAdmin, import_records)
+  DOWSER_SERVE(ReinstateWorker, Role::kAdmin, reinstate_worker)
+  DOWSER_SERVE(CreateAccess, Role::kAdmin, create_access)
+  DOWSER_SERVE(ListAccess, Role::kAdmin, list_access)
+  DOWSER_SERVE(RevokeAccess, Role::kAdmin, revoke_access)
+
+  grpc::Status UploadJob(grpc::ServerContext* context,
+                         grpc::ServerReader<v1::UploadJobRequest>* pieces,
+                         v1::UploadJobResponse* response) override {
+    return status_of([&] {
+      admit(*context, Role::kAdmin);
+      const v1::SubmitJobRequest request = read_upload(*pieces);
+      admit(*context, Role::kAdmin);  // The token may have been revoked meanwhile.
+      *response->mutable_submitted() = api_.submit_job(request);
+    });
+  }
+
+ private:
+  void admit(const grpc::ServerContext& context, Role needed) const {
+    gate_.admit(bearer_token(context.client_metadata()), needed);
+  }
+
+  static v1::SubmitJobRequest read_upload(grpc::ServerReader<v1::UploadJobRequest>& pieces) {
+    constexpr size_t kMaxUploadBytes = kMaxInputBytes + (2 << 20);
+    std::string bytes;
+    for (v1::UploadJobRequest piece; !piece.last(); bytes += piece.piece()) {
+      if (!pieces.Read(&piece)) refuse("the upload ended before its last piece; send it again");
+      if (bytes.size() + piece.piece().size() > kMaxUploadBytes) {
+        refuse("the input is past the limit of 64 MiB");
+      }
+    }
+    v1::SubmitJobRequest request;
+    if (!request.ParseFromString(bytes)) refuse("the upload is not a SubmitJobRequest");
+    return request;
+  }
+
+  JobApi& api_;
+  const Gate& gate_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> make_job_service(const RpcServer::Backing& backing) {
+  return std::make_unique<JobService>(backing);
+}
+
+}  // namespace dowser::server

@@ -1,0 +1,261 @@
+#include <fmt/core.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/text.h"
+#include "server/scheduler/policy.h"
+#include "server/scheduler/scheduler.h"
+
+namespace dowser::server {
+namespace {
+
+// How long a searched job waits for the first audit of a device that worked on it.
+constexpr double kAuditGraceSeconds = 1;
+
+[[noreturn]] void refuse_in_state(const JobRow& job, std::string_view action) {
+  throw Error(ErrorCode::kConflict, fmt::format("job {} {} {}, so it cannot be {}", job.id,
+                                                job.state == JobState::kFailed ? "has" : "is",
+                                                name_of(job.state), action));
+}
+
+bool awaits_first_audit(const ActiveJob& job) {
+  for (const Audit& audit : job.audits) {
+    for (const Audit::Side& side : audit.sides) {
+      const DeviceRow& device = side.device->row;
+      if (device.passed_audit_count == 0 && job.contributors.contains(device.id)) return true;
+    }
+  }
+  return false;
+}
+
+std::string in_gigabytes(uint64_t bytes) {
+  return fmt::format("{:.1f} GB", static_cast<double>(bytes) / 1e9);
+}
+
+}  // namespace
+
+Scheduler::Submitted Scheduler::submit(Submission submission) {
+  JobRow& row = submission.row;
+  if (const auto same_request = store_.job_with_request_id(row.request_id)) {
+    if (same_request->fingerprint != row.fingerprint) {
+      throw Error(ErrorCode::kConflict, fmt::format("that request id was used for job {}, which is "
+                                                    "another search; choose a new one",
+                                                    same_request->id));
+    }
+    return {same_request->id};
+  }
+  if (const auto same =
+          submission.reuse ? store_.job_with_fingerprint(row.fingerprint) : std::nullopt) {
+    if (options_.only_submitted_jobs) submitted_.insert(same->id);
+    JobRow current = current_row(std::to_string(same->id));
+    const ActiveJob* active = find_job(current.id);
+    if (current.state != JobState::kDone && (active == nullptr || !active->running())) {
+      store_.clear_failures(current.id);
+      start(std::move(current), std::move(submission.plan));
+    }
+    return {same->id, true};
+  }
+  if (const auto namesake = store_.job_named(row.name)) {
+    throw Error(ErrorCode::kConflict,
+                fmt::format("job {} is named {} already; choose another name, or delete that job",
+                            namesake->id, quote(row.name)));
+  }
+  row.create_time_ms = unix_ms();
+  const JobId id = row.id = store_.add_job(row, submission.spec, submission.input);
+  if (options_.only_submitted_jobs) submitted_.insert(id);
+  spdlog::info("Job {} is submitted: {}", id, printable(row.description));
+  start(std::move(row), std::move(submission.plan));
+  return {id};
+}
+
+JobId Scheduler::pause(const std::string& job) {
+  const JobRow row = current_row(job);
+  if (row.state == JobState::kRunning) {
+    stop(row, JobState::kPaused);
+  } else if (row.state != JobState::kPaused) {
+    refuse_in_state(row, "paused");
+  }
+  return row.id;
+}
+
+JobId Scheduler::resume(const std::string& job) {
+  const JobRow row = current_row(job);
+  if (row.state == JobState::kPaused || row.state == JobState::kFailed) {
+    store_.clear_failures(row.id);
+    start(row);
+  } else if (row.state != JobState::kRunning) {
+    refuse_in_state(row, "resumed");
+  }
+  return row.id;
+}
+
+JobId Scheduler::cancel(const std::string& job) {
+  const JobRow row = current_row(job);
+  if (row.state == JobState::kDone) refuse_in_state(row, "cancelled");
+  if (row.state != JobState::kCancelled) stop(row, JobState::kCancelled);
+  return row.id;
+}
+
+void Scheduler::remove(const std::string& job) {
+  const JobId id = current_row(job).id;
+  if (ActiveJob* active = find_job(id)) {
+    while (!active->leases.empty()) revoke(active->leases.back());
+    jobs_.erase(id);
+  }
+  store_.delete_job(id);
+  all_need_feeding_ = effects_.job_stopped = true;
+  spdlog::info("Job {} is deleted", id);
+}
+
+ActiveJob* Scheduler::find_job(JobId id) {
+  const auto found = jobs_.find(id);
+  return found == jobs_.end() ? nullptr : &found->second;
+}
+
+// The store's row of an active job is behind until the end of the round.
+JobRow Scheduler::current_row(const std::string& job) {
+  JobRow row = store_.job_by_id_or_name(job);
+  const ActiveJob* active = find_job(row.id);
+  return active == nullptr ? row : active->row;
+}
+
+// Lets a job run, from what the store has of it. It has no leases but audits.
+void Scheduler::start(JobRow row, std::shared_ptr<const Plan> plan) {
+  const bool was_running = row.state == JobState::kRunning;
+  row.state = JobState::kRunning;
+  row.failure.clear();
+  row.end_time_ms = 0;
+  if (options_.only_submitted_jobs && !submitted_.contains(row.id)) {
+    if (!was_running) store_.save_job(row);
+    return;
+  }
+  if (const ActiveJob* active = find_job(row.id)) plan = active->plan;
+  try {
+    if (!plan) plan = options_.make_plan(store_, row);
+  } catch (const StorageError&) {
+    throw;
+  } catch (const Error& error) {
+    stop(std::move(row), JobState::kFailed, error.what());
+    return;
+  }
+  ActiveJob& job = jobs_[row.id];
+  job.row = std::move(row);
+  job.plan = std::move(plan);
+  job.unsaved = job.unsaved || !was_running;
+  job.counted_until = now_;
+  load_progress(job);
+  make_room_for(job);
+  all_need_feeding_ = true;
+}
+
+void Scheduler::load_progress(ActiveJob& job) {
+  job.unfinished = store_.finished_units(job.row.id).complement({0, job.row.unit_count});
+  job.waiting = job.unfinished;
+  job.searched_at.reset();
+  job.cutoff = job.plan->floor();
+  keep_records(job, {});
+}
+
+void Scheduler::stop(JobRow row, JobState state, const std::string& failure) {
+  const JobId id = row.id;
+  ActiveJob* job = find_job(id);
+  if (job != nullptr) {
+    // A finished job's audits go on, and may reopen it.
+    while (state != JobState::kDone && !job->leases.empty()) revoke(job->leases.back());
+    count_active_time(*job);
+    job->unsaved = true;
+  }
+  JobRow& changed = job == nullptr ? row : job->row;
+  changed.state = state;
+  changed.failure = failure;
+  changed.end_time_ms = state == JobState::kPaused ? 0 : unix_ms();
+  if (job == nullptr) store_.save_job(changed);
+  all_need_feeding_ = effects_.job_stopped = true;
+  if (state == JobState::kFailed) {
+    spdlog::error("Job {} failed: {}", id, failure);
+  } else {
+    spdlog::info("Job {} is {}", id, name_of(state));
+  }
+}
+
+// All but audits.
+void Scheduler::revoke_leases(ActiveJob& job) {
+  for (auto next = job.leases.begin(); next != job.leases.end();) {
+    Lease& lease = *next++;
+    if (lease.audit == nullptr) revoke(lease);
+  }
+}
+
+void Scheduler::finish_if_searched(ActiveJob& job) {
+  if (!job.running() || !job.unfinished.empty()) return;
+  if (!job.searched_at) job.searched_at = now_;
+  if (now_ - *job.searched_at < kAuditGraceSeconds && awaits_first_audit(job)) return;
+  stop(job.row, JobState::kDone);
+}
+
+void Scheduler::count_active_time(ActiveJob& job) const {
+  if (job.running() && !job.leases.empty()) job.row.active_seconds += now_ - job.counted_until;
+  job.counted_until = now_;
+}
+
+void Scheduler::save_jobs() {
+  for (auto next = jobs_.begin(); next != jobs_.end();) {
+    ActiveJob& job = next->second;
+    if (std::exchange(job.unsaved, false)) {
+      count_active_time(job);
+      job.row.first_open_batch = job.plan->first_open_batch(
+          job.unfinished.empty() ? job.row.unit_count : job.unfinished.first_run().first);
+      store_.save_job(job.row);
+    }
+    next = job.running() || !job.leases.empty() ? std::next(next) : jobs_.erase(next);
+  }
+}
+
+JobActivity Scheduler::activity(JobId id) const {
+  const auto found = jobs_.find(id);
+  if (found == jobs_.end() || !found->second.running()) return {};
+  const ActiveJob& job = found->second;
+  JobActivity activity{.rate = job.meter.rate(now_)};
+  std::set<StreamId> workers;
+  for (const Lease& lease : job.leases) {
+    workers.insert(lease.stream->id);
+    if (!lease.challenged) activity.partial_work += lease.partial_work;
+  }
+  activity.worker_count = static_cast<uint32_t>(workers.size());
+  if (workers.empty() && !job.waiting.empty()) activity.waiting_reason = waiting_reason(job);
+  if (streams_.empty()) activity.rate = 0;
+  return activity;
+}
+
+std::string Scheduler::waiting_reason(const ActiveJob& job) const {
+  bool any_connected = false;
+  const Stream* roomiest = nullptr;
+  for (const auto& [id, stream] : streams_) {
+    if (!stream.takes_leases()) continue;
+    any_connected = true;
+    if (!stream.knows(job.row)) continue;
+    if (!first_waiting_for(stream, job).empty()) return "the workers are busy with other jobs";
+    if (roomiest == nullptr || stream.memory_bytes > roomiest->memory_bytes) roomiest = &stream;
+  }
+  if (!any_connected) return "no worker is connected; start one with `dowser work`";
+  if (roomiest == nullptr) {
+    return fmt::format("no connected worker knows this version of {}; upgrade one", job.row.kind);
+  }
+  const uint64_t needed = job.plan->memory_bytes(job.waiting.first_run().first, roomiest->backend);
+  return fmt::format("it needs a worker with {} of memory, and the largest connected has {}",
+                     in_gigabytes(needed), in_gigabytes(roomiest->memory_bytes));
+}
+
+IntervalSet Scheduler::leased_units(JobId id) const {
+  IntervalSet units;
+  if (const auto found = jobs_.find(id); found != jobs_.end()) {
+    for (const Lease& lease : found->second.leases) {
+      if (lease.audit == nullptr) units.add(lease.rest);
+    }
+  }
+  return units;
+}
+
+}  // namespace dowser::server

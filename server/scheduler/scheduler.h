@@ -1,0 +1,218 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <random>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/error.h"
+#include "dowser/v1/worker_service.pb.h"
+#include "server/scheduler/record_check.h"
+#include "server/scheduler/state.h"
+#include "server/store/store.h"
+
+namespace dowser::server {
+
+struct Instant {
+  double steady_seconds = 0;  // May jump either way.
+  int64_t unix_ms = 0;        // Only ever shown to people.
+};
+
+// A checked job, ready to be stored.
+struct Submission {
+  JobRow row;
+  std::string spec;  // Serialized.
+  std::string_view input;
+  std::shared_ptr<const Plan> plan;
+  bool reuse = false;
+};
+
+// What only the scheduler knows of a job.
+struct JobActivity {
+  double rate = 0;
+  double partial_work = 0;  // Of units that are not finished.
+  uint32_t worker_count = 0;
+  std::string waiting_reason;
+};
+
+struct DeviceActivity {
+  DeviceRow device;
+  JobId job = 0;
+  double rate = 0;
+  std::string work_name;
+};
+
+// Decides who searches what, and keeps in the store what they have found. It has no threads, no
+// network and no clock, so a simulation can drive it. The driver works in rounds:
+//
+//   advance(now);  any events and commands;  effects = settle();  store.commit();  send effects.
+//
+// Nothing leaves before the commit, so whatever a worker or a client hears is on disk. A command
+// that throws a plain Error has changed nothing. After any other exception or a failed commit, the
+// driver rolls the store back, ends every stream and calls restart(), as if after a crash.
+class Scheduler {
+ public:
+  // How often a round is needed while wants_rounds().
+  static constexpr double kRoundSeconds = 0.25;
+
+  struct Options {
+    double audit_share = 0.01;
+    bool only_submitted_jobs = false;
+    uint64_t random_seed = 0;
+    // Throws Error if this release cannot run the job.
+    std::function<std::shared_ptr<const Plan>(Reader&, const JobRow&)> make_plan;
+  };
+
+  struct Effects {
+    struct Message {
+      StreamId stream = 0;
+      v1::WorkResponse response;
+    };
+    struct Ending {
+      StreamId stream = 0;
+      Error reason;
+    };
+
+    std::vector<Message> messages;
+    std::vector<Ending> endings;  // To follow the messages.
+    bool job_stopped = false;     // Some job is no longer running.
+  };
+
+  Scheduler(Store& store, Options options);
+  Scheduler(const Scheduler&) = delete;
+  Scheduler& operator=(const Scheduler&) = delete;
+  ~Scheduler();
+
+  // Drops all that is in memory.
+  void forget_all();
+
+  // Does that, and takes up the running jobs of the store. It belongs in the first round too.
+  void restart();
+
+  void advance(Instant now);
+  Effects settle();
+  bool wants_rounds() const;
+
+  int64_t unix_ms() const { return instant_.unix_ms; }
+
+  // --- Events. Those for a stream that has ended are ignored.
+
+  void open_stream(StreamId id, std::string access_name);
+  void close_stream(StreamId id);
+  void end_streams_of(const std::string& access_name, const Error& reason);
+
+  // If it returns a check, the driver fills in the findings and passes it to finish_check() before
+  // it passes on another message of that stream.
+  std::optional<RecordCheck> receive(StreamId id, v1::WorkRequest request);
+  void finish_check(const RecordCheck& check);
+
+  // --- Commands. A job goes by its id or its name.
+
+  struct Submitted {
+    JobId job = 0;
+    bool reused = false;
+  };
+  Submitted submit(Submission submission);
+
+  JobId pause(const std::string& job);
+  JobId resume(const std::string& job);
+  JobId cancel(const std::string& job);
+  void remove(const std::string& job);
+
+  // Returns how many of the worker's devices were in quarantine.
+  uint32_t reinstate(const std::string& worker_name);
+
+  // --- Questions.
+
+  JobActivity activity(JobId id) const;
+  IntervalSet leased_units(JobId id) const;
+  std::vector<DeviceActivity> connected_devices() const;
+
+ private:
+  // scheduler.cc: streams and leases.
+  Stream* find_stream(StreamId id);
+  void greet(Stream& stream, const v1::Hello& hello);
+  Device& enrol(const Stream& stream, const v1::Hello& hello);
+  void end_stream(Stream& stream, const Error& reason);
+  void forget_stream(Stream& stream);
+  void expire_streams();
+  v1::WorkResponse& message_to(const Stream& stream);
+  Lease& grant(Stream& stream, ActiveJob& job, Interval units, Audit* audit = nullptr);
+  void shorten(Lease& lease, uint64_t end_unit);
+  void revoke(Lease& lease);
+  void forget_lease(Lease& lease);
+  void unlink(Lease& lease);
+
+  // jobs.cc: the life of a job.
+  ActiveJob* find_job(JobId id);
+  JobRow current_row(const std::string& job);
+  void start(JobRow row, std::shared_ptr<const Plan> plan = nullptr);
+  void load_progress(ActiveJob& job);
+  void stop(JobRow row, JobState state, const std::string& failure = {});
+  void revoke_leases(ActiveJob& job);
+  void finish_if_searched(ActiveJob& job);
+  void count_active_time(ActiveJob& job) const;
+  void save_jobs();
+  std::string waiting_reason(const ActiveJob& job) const;
+
+  // dispatch.cc: who gets what.
+  void feed_all();
+  void feed(Stream& stream);
+  bool lease_next(Stream& stream);
+  bool lease_from(Stream& stream, ActiveJob& job, bool has_rivals);
+  bool has_just_failed(const Stream& stream, const ActiveJob& job) const;
+  void make_room_for(const ActiveJob& job);
+
+  // reports.cc: what devices say.
+  Lease* admit(Stream& stream, const v1::Report& report);
+  void apply(Lease& lease, const RecordCheck& check);
+  void keep_records(ActiveJob& job, const std::vector<Record>& records);
+  void keep_output(Lease& lease, const v1::OutputPiece& piece);
+  void finish_units(Lease& lease, Interval units, Tally tally);
+  void note_pace(Lease& lease, const v1::Report& report);
+  void acknowledge(StreamId id, const v1::Report& report);
+  void release(Stream& stream, const v1::Release& release);
+
+  // audits.cc: whom to believe.
+  void audit_if_new(Stream& stream, ActiveJob& job);
+  void audit_by_chance(Stream& stream, const Lease& lease);
+  bool open_audit(Stream& stream, ActiveJob& job);
+  Stream* choose_witness(const Stream& stream, const ActiveJob& job);
+  void answer_audit(Lease& lease, const RecordCheck& check);
+  void judge(ActiveJob& job, Audit& audit);
+  void close_audit(ActiveJob& job, Audit& audit);
+  void expire_audits();
+  void quarantine(Device& device, const std::string& reason);
+  void discard(Device& device, const Store::Contribution& contribution);
+
+  Store& store_;
+  const Options options_;
+  std::mt19937_64 random_;
+  std::set<JobId> submitted_;  // Kept only for options_.only_submitted_jobs.
+
+  Instant instant_;
+  double now_ = 0;  // Never runs backwards or leaps.
+  double next_sweep_at_ = 0;
+
+  std::map<JobId, ActiveJob> jobs_;
+  std::map<StreamId, Stream> streams_;
+  std::map<DeviceId, Device> devices_;
+  size_t ungreeted_count_ = 0;
+
+  double virtual_time_ = 0;
+  uint64_t turn_count_ = 0;
+  bool all_need_feeding_ = false;
+  std::set<StreamId> need_feeding_;
+  Effects effects_;
+};
+
+// What a device in quarantine is told.
+Error quarantine_error(const DeviceRow& device);
+
+}  // namespace dowser::server

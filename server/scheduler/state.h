@@ -1,0 +1,176 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <list>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/plan.h"
+#include "core/top_records.h"
+#include "server/interval_set.h"
+#include "server/store/rows.h"
+
+// What the scheduler holds in memory. None of it outlives a restart, and none of it needs to: the
+// store knows which units are finished, and all the others wait. Times are the scheduler's seconds.
+namespace dowser::server {
+
+using StreamId = uint64_t;
+
+struct ActiveJob;
+struct Audit;
+struct Stream;
+
+// What trust belongs to. Several streams may share one.
+struct Device {
+  DeviceRow row;
+  double audit_credit_seconds = 0;  // An audit is due while this is positive.
+  int open_audit_count = 0;
+};
+
+struct Lease {
+  LeaseId id = 0;
+  ActiveJob* job = nullptr;
+  Stream* stream = nullptr;
+  Audit* audit = nullptr;  // If set, the lease holds none of its job's units and finishes none.
+
+  Interval granted;
+  Interval rest;  // From the checkpoint to the end, which may have been moved earlier.
+  double rest_work = 0;
+  double unit_work = 0;     // Of the unit at the checkpoint.
+  double partial_work = 0;  // How much of that is said to be done.
+  double moved_at = 0;      // When it came first in its stream, or last made progress.
+
+  uint64_t sequence = 0;  // Of the last report that was taken.
+  Tally tally = 0;
+  Cutoff cutoff;  // The last that the device was sent.
+  std::optional<uint64_t> output_unit;
+  uint64_t output_bytes = 0;
+
+  // Only a lease of one unit can share it with another. The first to finish wins.
+  bool racing = false;
+  bool challenged = false;  // A later lease races it, so it needs no more rivals.
+
+  void set_rest(Interval units);
+};
+
+// One device's connection.
+struct Stream {
+  struct KindSupport {
+    std::string kind;
+    uint32_t model_version = 0;
+    uint32_t newest_layout = 0;
+  };
+
+  StreamId id = 0;
+  std::string access_name;
+
+  Device* device = nullptr;  // Null until its hello, like the rest of this group.
+  uint64_t instance_id = 0;
+  std::string model;
+  Backend backend = Backend::kCpu;
+  double speed_factor = 1;
+  uint64_t memory_bytes = 0;
+  std::vector<KindSupport> kinds;
+
+  std::vector<Lease*> leases;  // In the order in which it takes them.
+  double heard_at = 0;
+  bool checking = false;  // Its report is being checked, so its silence is ours.
+  bool leaving = false;
+  std::optional<bool> told_jobs_running;  // What its last Idle said, until its next lease.
+
+  bool takes_leases() const { return device != nullptr && !leaving; }
+  bool knows(const JobRow& job) const;
+  Lease* find_lease(LeaseId lease) const;
+};
+
+// One short interval, leased to two devices at one cut-off.
+struct Audit {
+  struct Side {
+    Device* device = nullptr;
+    Lease* lease = nullptr;  // Null once it has answered.
+    TopRecords found;
+    Tally tally = 0;
+  };
+
+  Interval units;
+  Cutoff cutoff;
+  size_t keep = 0;
+  double opened_at = 0;
+  bool all_verified = true;
+  std::vector<Side> sides;  // Two.
+
+  Side& side_of(const Lease& lease) { return sides[sides[0].lease == &lease ? 0 : 1]; }
+};
+
+// How fast one stream is on one job. Older work counts less, so a device that slows down shows.
+class Pace {
+ public:
+  void add(double work, double seconds);
+
+  bool measured() const { return work_ > 0; }
+  double rate() const { return work_ / seconds_; }
+
+ private:
+  double work_ = 0;
+  double seconds_ = 0;
+};
+
+// How fast the whole fleet is on one job, for people.
+class RateMeter {
+ public:
+  void start(double now);  // Unless it has started.
+  void add(double work, double now);
+
+  double rate(double now) const;  // 0 if unknown.
+
+ private:
+  struct Sample {
+    double time = 0;
+    double work = 0;  // Since the start.
+  };
+
+  std::deque<Sample> samples_;
+  Sample latest_;
+};
+
+// A job that is running, or that has just stopped or still has an audit open.
+//
+// While it runs, each unfinished unit either waits or is in the rest of one lease, or of several
+// that race.
+struct ActiveJob {
+  struct Visitor {
+    Pace pace;
+    std::optional<double> failed_at;
+  };
+
+  JobRow row;
+  bool unsaved = false;
+  std::shared_ptr<const Plan> plan;
+  Cutoff cutoff;
+
+  IntervalSet unfinished;
+  IntervalSet waiting;
+  std::list<Lease> leases;
+  std::list<Audit> audits;
+  std::optional<double> searched_at;  // When its last unit was finished.
+
+  std::map<StreamId, Visitor> visitors;
+  std::set<DeviceId> contributors;
+  std::map<DeviceId, int> early_audit_counts;
+
+  // Start-time fair queuing: the job with the least virtual time goes next.
+  double virtual_time = 0;
+  uint64_t last_turn = 0;
+
+  RateMeter meter;
+  double counted_until = 0;  // row.active_seconds is up to date until then.
+
+  bool running() const { return row.state == JobState::kRunning; }
+};
+
+}  // namespace dowser::server

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/store/reader.h"
+
+namespace dowser::server {
+
+// The writing connection. The first change opens a transaction, which holds all that follow until
+// commit(), so that many reports share one wait for the disk.
+//
+// A method that takes a JobRow& brings its sums up to date; the caller saves it before the commit.
+class Store : public Reader {
+ public:
+  using Reader::Reader;
+
+  // Returns whether there was anything to write.
+  bool commit();
+  void roll_back() noexcept { connection().roll_back(); }
+
+  // --- Jobs.
+
+  JobId add_job(const JobRow& job, std::string_view spec, std::string_view input);
+  void save_job(const JobRow& job);
+  void delete_job(JobId job);
+
+  // --- Progress.
+
+  // Adds the finished part of a lease, or grows it.
+  void save_interval(JobId job, Interval units, DeviceId device, Tally tally);
+  void add_contribution(JobId job, DeviceId device, double work, bool unchecked);
+
+  struct Contribution {
+    JobId job = 0;
+    double work = 0;
+    bool unchecked = false;
+  };
+  std::vector<Contribution> contributions_of(DeviceId device);
+
+  // Forgets which units the device searched, with their tallies and output. Records stay.
+  void discard_contribution(JobRow& job, DeviceId device, double work);
+  // Forgets all that was searched and found.
+  void discard_everything(JobRow& job);
+
+  void add_failure(JobId job, Interval units, const std::string& message);
+  void clear_failures(JobId job);
+
+  // --- Results.
+
+  // Takes records in rank order, and keeps the best of each batch. A repeat changes nothing.
+  void add_records(JobRow& job, std::span<const Record> records);
+
+  void add_output(JobId job, uint64_t unit, LeaseId lease, uint64_t offset, std::string_view data);
+  // Of those units, drops the output that this lease wrote, or all that it did not.
+  void drop_output_of(JobId job, Interval units, LeaseId lease);
+  void keep_only_output_of(JobId job, Interval units, LeaseId lease);
+
+  // These two return whether it is new. `world` gives kind, subject, seeded and cell_blocks.
+  bool import_record(const JobRow& world, const Record& record);
+  bool import_range(const JobRow& world, int64_t seed, Interval tiles);
+
+  // --- Devices and tokens.
+
+  // Sets the id of a new one.
+  void save_device(DeviceRow& device);
+  void save_token(const TokenRow& token);
+
+ private:
+  // The connection, in a transaction.
+  Connection& writer();
+
+  // Drops those past `job.keep` of a batch's `count` records, and marks those past `job.listed`.
+  void trim_batch(const JobRow& job, int64_t batch, uint64_t count);
+};
+
+}  // namespace dowser::server
