@@ -31,12 +31,13 @@ std::string flag_label(const Flag& flag) {
   for (const std::string& alias : flag.aliases) {
     if (!alias.starts_with("--")) label += alias + ", ";
   }
-  return label + flag.name + (flag.value.empty() ? "" : " " + flag.value);
+  label += flag.name;
+  if (!flag.choices.empty()) return fmt::format("{} {}", label, fmt::join(flag.choices, "|"));
+  return flag.value.empty() ? label : label + " " + flag.value;
 }
 
 std::string flag_help(const Flag& flag) {
   std::string help = flag.help;
-  if (!flag.choices.empty()) help += fmt::format(": {}", fmt::join(flag.choices, ", "));
   for (const std::string& alias : flag.aliases) {
     if (alias.starts_with("--")) help += " (also " + alias + ")";
   }
@@ -169,7 +170,7 @@ std::string help_text(const CommandPath& path) {
 
 std::string man_page(const Command& root, std::string_view version) {
   std::string page = fmt::format(".TH DOWSER 1 \"\" \"dowser {}\" \"User Commands\"\n", version);
-  page += ".nh\n.ad l\n.SH NAME\ndowser \\- " + roff(root.summary);
+  page += ".nr HY 0\n.nh\n.ad l\n.SH NAME\ndowser \\- " + roff(root.summary);
   page += ".SH SYNOPSIS\n.B " + roff(synopsis({&root, root.name}));
   page += ".SH DESCRIPTION\n" + man_prose(root) + ".SH COMMANDS\n";
 

@@ -129,7 +129,7 @@ void back_up(const Arguments& arguments, Console& console) {
 Command workers_command() {
   return {
       .name = "workers",
-      .summary = "List the workers' devices, with their rates and how far they are trusted",
+      .summary = "List the workers' devices, with their rates and trust",
       .groups = {{"Trust",
                   {{"--reinstate", "NAME", "First end the quarantine of that worker's devices"}}},
                  connection_flags(DatabaseUse::kNone),

@@ -122,17 +122,17 @@ void import_file(const Arguments& arguments, Console& console) {
 }  // namespace
 
 Command import_command() {
-  return {
-      .name = "import",
-      .summary = "Check and keep the records in the older clump finder's recordFile.txt",
-      .description =
-          "Each record is measured again in the 1.12 overworld, and kept with its true size and "
-          "anchor. The table lists those that differ from the file; csv and json list all. "
-          "'dowser best --kind clump' shows them as imported. Importing twice changes nothing.",
-      .operands = Operands::one("FILE"),
-      .groups = {connection_flags(DatabaseUse::kCreate), output_flags(Output::kList)},
-      .examples = {{"Bring in an old search", "dowser import recordFile.txt"}},
-      .action = import_file};
+  return {.name = "import",
+          .summary = "Check and keep the older clump finder's records",
+          .description =
+              "FILE is its recordFile.txt. Each record is measured again in the 1.12 overworld, "
+              "and kept with its true size and "
+              "anchor. The table lists those that differ from the file; csv and json list all. "
+              "'dowser best --kind clump' shows them as imported. Importing twice changes nothing.",
+          .operands = Operands::one("FILE"),
+          .groups = {connection_flags(DatabaseUse::kCreate), output_flags(Output::kList)},
+          .examples = {{"Bring in an old search", "dowser import recordFile.txt"}},
+          .action = import_file};
 }
 
 }  // namespace dowser

@@ -42,7 +42,7 @@ FlagGroup output_flags(Output output) {
   return {"Output",
           {{.name = "--format",
             .value = "FORMAT",
-            .help = "How to print",
+            .help = "How to print the results (default: table)",
             .choices = {kFormatNames.begin(), end}},
            quiet_flag()}};
 }
@@ -55,7 +55,7 @@ FlagGroup log_flags() {
   return {"Logs",
           {{.name = "--log-format",
             .value = "FORMAT",
-            .help = "How to write each line",
+            .help = "How to write each line (default: text)",
             .choices = {"text", "json"}},
            {.name = "--log-level",
             .value = "LEVEL",

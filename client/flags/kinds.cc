@@ -12,15 +12,15 @@ namespace dowser {
 namespace {
 
 Flag top_flag(std::string_view minimum_flag) {
-  return {
-      "--top", "N",
-      fmt::format("Keep the best N (default: 10), or with {} all, up to 1,000,000", minimum_flag)};
+  return {"--top", "N",
+          fmt::format("Keep the best N (default: 10). 'all' keeps up to 1,000,000, and needs {}",
+                      minimum_flag)};
 }
 
 std::vector<Flag> hit_flags() {
   return {{.name = "--top",
            .value = "N",
-           .help = "Keep the first N hits (default: 1024), or all, up to 1,000,000",
+           .help = "Keep the first N hits (default: 1024). 'all' keeps up to 1,000,000",
            .aliases = {"--max-hits"}},
           {"--nearest", "X,Z", "Rank hits by their distance from this block"}};
 }
@@ -118,8 +118,8 @@ KindSyntax cluster() {
       .description =
           "It lists one row for each site: a position with no better one within 16 chunks.",
       .shape_flags = {{"--mask", "MASK",
-                       "Which chunks of a cluster count: ring (the default; 1 < dx^2+dz^2 <= 64), "
-                       "disc (dx^2+dz^2 <= 68), or WxH up to 32x32"},
+                       "Which chunks of a cluster count: ring (1<dx^2+dz^2<=64; the default), disc "
+                       "(dx^2+dz^2<=68), or WxH up to 32x32"},
                       overlapping_flag()},
       .job_flags = count_flags(),
       .examples = {{"The ten best sites within 100,000 blocks", "--seed glacier --radius 100000"},

@@ -81,7 +81,8 @@ class TableWriter : public RowWriter {
   void add(const Row& row) override {
     std::vector<std::string> cells;
     for (size_t at = 0; at < row.size(); ++at) {
-      cells.push_back(plain_text(row[at]));
+      const auto* fraction = std::get_if<double>(&row[at]);
+      cells.push_back(fraction != nullptr ? fmt::format("{:.3f}", *fraction) : plain_text(row[at]));
       if (is_text(row[at])) columns_.at(at).holds_text = true;
     }
     measure(cells);
