@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "core/bedrock/columns.h"
@@ -13,8 +14,31 @@
 // the copies that are bedrock for any phase in the bin. That errs toward bedrock by 1 / bins.
 namespace dowser::clump {
 
-DOWSER_HD constexpr uint32_t bin_of(uint32_t phase, uint32_t bins) {
-  return static_cast<uint32_t>((uint64_t{phase} * bins) >> 32);
+// One instruction, which the compiler would otherwise rearrange into more.
+DOWSER_HD uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t addend) {
+#ifdef __CUDA_ARCH__
+  asm("mad.lo.u32 %0, %1, %2, %0;" : "+r"(addend) : "r"(a), "r"(b));
+  return addend;
+#else
+  return a * b + addend;
+#endif
+}
+
+// Likewise the high word of a * b + addend.
+DOWSER_HD uint32_t multiply_add_high(uint32_t a, uint32_t b, uint64_t addend) {
+#ifdef __CUDA_ARCH__
+  uint32_t high;
+  asm("{.reg .u32 low; mad.lo.cc.u32 low, %1, %2, %3; madc.hi.u32 %0, %1, %2, %4;}"
+      : "=r"(high)
+      : "r"(a), "r"(b), "r"(static_cast<uint32_t>(addend)), "r"(static_cast<uint32_t>(addend >> 32)));
+  return high;
+#else
+  return static_cast<uint32_t>((uint64_t{a} * b + addend) >> 32);
+#endif
+}
+
+DOWSER_HD uint32_t bin_of(uint32_t phase, uint32_t bins) {
+  return multiply_add_high(phase, bins, 0);
 }
 
 // `shift` is the copy's seed offset times the column's slope.
@@ -24,5 +48,54 @@ DOWSER_HD constexpr bool bin_may_hold(uint32_t bin, uint32_t bins, uint32_t shif
   const uint32_t span = width + bins;
   return bin * width + span + shift <= bedrock::kLastBedrockPhase + span;
 }
+
+// Window 0's phases, for up to 16 columns from one of each row of a chunk. With s the state at the
+// first and d the difference to the next, the state i columns on is s + (1 + A + ... + A^(i-1)) d,
+// where A is the multiplier of one column's steps. So a column needs one constant, not two.
+class RowWalk {
+ public:
+  struct Factors {
+    std::array<uint64_t, 17> sums{};
+    uint64_t row_multiplier = 1;
+
+    static constexpr Factors of(const bedrock::Schedule& schedule) {
+      Factors factors;
+      for (size_t i = 0; i < 16; ++i) {
+        factors.sums[i + 1] = factors.sums[i] + factors.row_multiplier;
+        factors.row_multiplier *= java::jump(schedule.column_steps).multiplier;
+      }
+      return factors;
+    }
+  };
+
+  RowWalk() = default;
+
+  // `jumps` lead from the chunk's start to the first two columns.
+  DOWSER_HD RowWalk(const bedrock::DrawJump* jumps, uint64_t start)
+      : state_(start * jumps[0].multiplier + jumps[0].increment),
+        difference_(start * jumps[1].multiplier + jumps[1].increment - state_) {
+    state_ -= uint64_t{4} << 32;  // As phase_of does, once for all.
+  }
+
+  DOWSER_HD uint32_t phase(const Factors& factors, int column) const {
+    if (column < 2) return high(state_ + column * difference_) * bedrock::kPhasePerDraw;
+    const uint64_t sum = factors.sums[column];
+    uint32_t draw = multiply_add_high(low(sum), low(difference_), state_);
+    draw = multiply_add(low(sum), high(difference_), draw);
+    return multiply_add(high(sum), low(difference_), draw) * bedrock::kPhasePerDraw;
+  }
+
+  DOWSER_HD void next_row(const Factors& factors) {
+    state_ += factors.sums[16] * difference_;
+    difference_ *= factors.row_multiplier;
+  }
+
+ private:
+  DOWSER_HD static uint32_t low(uint64_t value) { return static_cast<uint32_t>(value); }
+  DOWSER_HD static uint32_t high(uint64_t value) { return static_cast<uint32_t>(value >> 32); }
+
+  uint64_t state_ = 0;  // Both are scaled as a DrawJump is.
+  uint64_t difference_ = 0;
+};
 
 }  // namespace dowser::clump

@@ -32,7 +32,7 @@ struct Launch {
 
 struct WarpShared {
   alignas(16) std::array<uint32_t, kWordBits> seed_offsets;
-  uint32_t survivor_count;
+  StripTask task;
 };
 
 template <class Source>
@@ -41,54 +41,65 @@ struct BlockShared {
   typename Source::Shared source;  // Last, since a table may follow it.
 };
 
+// Takes the next strip, if there is one.
+__device__ inline bool take_strip(const Launch& launch, WarpShared& warp) {
+  const uint32_t* first_strips = launch.first_strips + launch.first_bundle;
+  const uint32_t bundle_count = launch.end_bundle - launch.first_bundle;
+  uint32_t strip = lane_index() == 0 ? atomicAdd(launch.strips_taken, 1) : 0;
+  strip = uniform(strip + first_strips[0]);
+  if (strip >= uniform(first_strips[bundle_count])) return false;
+
+  const uint32_t index = launch.first_bundle + bundle_of_strip(first_strips, bundle_count, strip);
+  const Bundle& bundle = launch.bundles[index];
+  __syncwarp();
+  warp.seed_offsets[lane_index()] = bundle.seed_offset(lane_index());
+  if (lane_index() == 0) {
+    warp.task = {.bundle = &bundle,
+                 .scratch = launch.scratch + (blockIdx.x * blockDim.x + threadIdx.x) / kWarpLanes,
+                 .bundle_index = index,
+                 .strip = launch.shape.strip(bundle, strip - launch.first_strips[index]),
+                 .steps = launch.steps,
+                 .least_size = launch.least_size};
+    warp.task.first_row = warp.task.strip.z0;
+  }
+  __syncwarp();
+  return true;
+}
+
+template <Kinship kKinship>
+__device__ __forceinline__ void list_retry_chunks(const Launch& launch, const WarpShared& warp) {
+  const StripTask& task = warp.task;
+  launch.retry_scan.run<kKinship>(
+      *task.bundle, task.strip, warp.seed_offsets.data(), lane_index(), kWarpLanes,
+      [&](int window, Chunk chunk) {
+        launch.retry_chunks.add({static_cast<int32_t>(chunk.x), static_cast<int32_t>(chunk.z),
+                                 task.bundle_index * kWordBits + window});
+      });
+  __syncwarp();
+}
+
 // Each warp takes strips until none is left. Warps that wait on memory, in outlines or in the scan
 // for retries, leave the arithmetic units to those that sweep.
 template <class Source, int kSteps>
-__global__ __launch_bounds__(Source::kBlockWarps* kWarpLanes,
-                             1) void sweep_kernel(const __grid_constant__ Launch launch,
-                                                  const __grid_constant__
-                                                  typename Source::Setup setup) {
+__global__ __launch_bounds__(Source::kBlockWarps* kWarpLanes, 1) void sweep_kernel(
+    const __grid_constant__ Launch launch, const __grid_constant__ typename Source::Setup setup) {
   extern __shared__ uint4 shared_memory[];
   auto& shared = *reinterpret_cast<BlockShared<Source>*>(shared_memory);
   Source::share(setup, launch.bundles[launch.first_bundle], shared.source);
   __syncthreads();
 
   WarpShared& warp = shared.warps[warp_index()];
-  while (true) {
-    uint32_t strip = lane_index() == 0 ? atomicAdd(launch.strips_taken, 1) : 0;
-    strip = __shfl_sync(kAllLanes, strip, 0) + launch.first_strips[launch.first_bundle];
-    if (strip >= launch.first_strips[launch.end_bundle]) return;
-    const uint32_t index =
-        launch.first_bundle + bundle_of_strip(launch.first_strips + launch.first_bundle,
-                                              launch.end_bundle - launch.first_bundle, strip);
-    const Bundle& bundle = launch.bundles[index];
-    const StripTask task{bundle,
-                         index,
-                         launch.shape.strip(bundle, strip - launch.first_strips[index]),
-                         kSteps == kAnySteps ? launch.steps : kSteps,
-                         launch.least_size,
-                         launch.scratch[blockIdx.x * Source::kBlockWarps + warp_index()]};
-
-    if constexpr (Source::kHasRetries) {
-      warp.seed_offsets[lane_index()] = bundle.seed_offset(lane_index());
+  StripTask& task = warp.task;
+  while (take_strip(launch, warp)) {
+    if constexpr (Source::kHasRetries) list_retry_chunks<Source::kKinship>(launch, warp);
+    while (uniform(task.first_row < task.strip.z1)) {
+      Source source(setup, shared.source, {*task.bundle, warp.seed_offsets.data(), task.lane_x()});
+      const SweptRows swept = sweep_rows<kSteps>(task, source);
+      follow_rows(task, swept, Source::probe(setup, shared.source), launch.candidates);
       __syncwarp();
-      launch.retry_scan.template run<Source::kKinship>(
-          bundle, task.strip, warp.seed_offsets.data(), lane_index(), kWarpLanes,
-          [&](int window, Chunk chunk) {
-            launch.retry_chunks.add({static_cast<int32_t>(chunk.x), static_cast<int32_t>(chunk.z),
-                                     index * kWordBits + window});
-          });
+      if (lane_index() == 0) task.first_row = swept.end_row;
       __syncwarp();
     }
-
-    for (int32_t z = task.strip.z0; z < task.strip.z1;) {
-      Source source(setup, shared.source, {bundle, warp.seed_offsets.data(), task.lane_x()});
-      const SweptRows swept = sweep_rows<kSteps>(task, source, z);
-      follow_rows(task, swept, Source::probe(setup, shared.source), warp.survivor_count,
-                  launch.candidates);
-      z = swept.z1;
-    }
-    __syncwarp();
   }
 }
 

@@ -34,7 +34,15 @@ struct LaneView {
 };
 
 __device__ inline int lane_index() { return static_cast<int>(threadIdx.x) % kWarpLanes; }
-__device__ inline int warp_index() { return static_cast<int>(threadIdx.x) / kWarpLanes; }
+
+// A value that all lanes share. The shuffle proves that to the compiler, which otherwise keeps a
+// second copy of each loop for warps that have come apart, at a great cost in registers.
+template <class T>
+__device__ T uniform(T value) {
+  return __shfl_sync(kAllLanes, value, 0);
+}
+
+__device__ inline int warp_index() { return uniform(static_cast<int>(threadIdx.x) / kWarpLanes); }
 
 struct SharedJumps {
   bedrock::ColumnJumps jumps;
@@ -49,10 +57,10 @@ struct SharedJumps {
 };
 
 // Near copies: a multiply-add for each block, and a comparison for each two.
-template <int kSide, int kVariant = 0>
+template <int kSide, int kVariant = 0, int kW = 8>
 class ColumnSource {
  public:
-  static constexpr int kBlockWarps = kWarps;
+  static constexpr int kBlockWarps = kW;
   static constexpr bool kHasRetries = true;
   static constexpr Kinship kKinship = Kinship::kNearCopies;
 
@@ -150,10 +158,8 @@ class TableSource {
 
   struct Setup {
     const bedrock::DrawJump* jumps;
-    std::array<bedrock::DrawJump, kLaneWords> first_jumps;
-    java::Jump to_second_lane;
-    java::Jump to_next_row;
     uint32_t bins;
+    RowWalk::Factors factors;
   };
 
   // The table follows it.
@@ -180,31 +186,34 @@ class TableSource {
 
   __device__ TableSource(const Setup& setup, const Shared& shared, const LaneView& view)
       : setup_(setup),
-        first_column_(shared.table() + (view.x & kLaneWords)),
-        second_lane_((view.x & kLaneWords) != 0),
+        shared_(shared),
+        first_column_(view.x & kLaneWords),
+        table_address_(static_cast<uint32_t>(__cvta_generic_to_shared(shared.table() + first_column_))),
         top_seed_(bedrock::chunk_seed(view.bundle.chunk_at(0, view.x, 0))) {}
 
   __device__ __forceinline__ void start_chunk(int32_t z) {
-    state_ = (top_seed_ + bedrock::chunk_seed({0, z >> 4})) ^ java::kMultiplier;
-    if (second_lane_) state_ = setup_.to_second_lane(state_);
+    const uint64_t start = (top_seed_ + bedrock::chunk_seed({0, z >> 4})) ^ java::kMultiplier;
+    walk_ = RowWalk(&shared_.jumps[first_column_], start);
   }
 
-  // Jumps commute, so from a state moved on by whole columns the first few jumps serve every row.
   __device__ __forceinline__ void next_row(int32_t z, LaneWords& words) {
-    const uint32_t* columns = first_column_ + 16 * (z & 15);
+    const uint32_t row = table_address_ + 4 * 16 * (z & 15);
 #pragma unroll
     for (int i = 0; i < kLaneWords; ++i) {
-      words[i] = columns[bin_of(setup_.first_jumps[i].phase(state_), setup_.bins) * kBinWords + i];
+      const uint32_t bin = bin_of(walk_.phase(setup_.factors, i), setup_.bins);
+      const uint32_t address = multiply_add(bin, 4 * kBinWords, row);
+      words[i] = static_cast<const uint32_t*>(__cvta_shared_to_generic(address))[i];
     }
-    state_ = state_ * setup_.to_next_row.multiplier + setup_.to_next_row.increment;
+    walk_.next_row(setup_.factors);
   }
 
  private:
   const Setup& setup_;
-  const uint32_t* first_column_;
-  bool second_lane_;
+  const Shared& shared_;
+  int first_column_;
+  uint32_t table_address_;  // In bytes, so that a word's is one multiply-add away.
   uint64_t top_seed_;
-  uint64_t state_;
+  RowWalk walk_;
 };
 
 struct NothingShared {};
@@ -235,7 +244,7 @@ class OldNetherSource {
 
   __device__ __forceinline__ void next_row(int32_t, LaneWords& words) {
     words = {};
-    for (int window = view_.bundle.window_count - 1; window >= 0; --window) {
+    for (int window = uniform(view_.bundle.window_count) - 1; window >= 0; --window) {
       uint64_t state = states_[window];
       uint32_t row = 0;
 #pragma unroll 2
@@ -276,7 +285,7 @@ class SeededSource {
       : rule_(rule),
         rows_(shared.rows[warp_index()]),
         window_(view.bundle.windows[lane_index()]),
-        window_count_(view.bundle.window_count) {
+        window_count_(uniform(view.bundle.window_count)) {
 #pragma unroll
     for (int i = 0; i < kLaneWords; ++i)
       columns_[i] = rule.column(view.bundle.windows[0].x + view.x + i);

@@ -117,6 +117,7 @@ class CudaSweeper final : public Sweeper {
       if (variant == 0) launch_sweep<ColumnSource<16>, 9>(nine, jumps_.data());
       if (variant == 1) launch_sweep<ColumnSource<16, 1>, 9>(nine, jumps_.data());
       if (variant == 2) launch_sweep<ColumnSource<16, 2>, 9>(nine, jumps_.data());
+      if (variant == 4) launch_sweep<ColumnSource<16, 2, 12>, 9>(nine, jumps_.data());
       if (variant == 3) launch_sweep<ColumnSource<16>>(nine, jumps_.data());
     } else if (field_.rule() == Rule::kColumns && launch.steps == 8) {
       launch_sweep<ColumnSource<16>, 8>(launch, jumps_.data());
@@ -135,14 +136,9 @@ class CudaSweeper final : public Sweeper {
   // Each bundle has its own table, with as many bins as shared memory holds.
   void launch_table_sweeps(Launch launch) {
     constexpr size_t kBinBytes = TableSource::kBinWords * sizeof(uint32_t);
-    const uint32_t column_steps = schedule_of(field_).column_steps;
-    TableSource::Setup setup{
-        .jumps = jumps_.data(),
-        .to_second_lane = java::jump(kLaneWords * column_steps),
-        .to_next_row = java::jump(16 * column_steps),
-        .bins = std::min<uint32_t>((shared_bytes_ - sizeof(BlockShared<TableSource>)) / kBinBytes,
-                                   kMostTableBins)};
-    std::copy_n(column_jumps_of(field_).begin(), kLaneWords, setup.first_jumps.begin());
+    const size_t bins = (shared_bytes_ - sizeof(BlockShared<TableSource>)) / kBinBytes;
+    const TableSource::Setup setup{jumps_.data(), std::min<uint32_t>(bins, kMostTableBins),
+                                   RowWalk::Factors::of(schedule_of(field_))};
     const size_t table_bytes = setup.bins * kBinBytes;
     for (const uint32_t end = launch.end_bundle; launch.first_bundle < end;
          ++launch.first_bundle, ++launch.strips_taken) {

@@ -15,7 +15,7 @@ inline constexpr int kStripHeight = 1024;
 
 // One block runs on each multiprocessor, with as many warps as its registers allow.
 inline constexpr int kWarps = 12;
-inline constexpr int kTableWarps = 16;
+inline constexpr int kTableWarps = 12;
 
 // Strips are made shorter until each warp gets this many, so that all end at about the same time.
 inline constexpr int kStripsPerWarp = 16;

@@ -49,35 +49,71 @@ struct WarpScratch {
   std::array<Survivor, kGatheredSurvivors + kWarpLanes * kLaneWords * kWordBits> survivors;
 };
 
-// Streams rows through the steps, keeping the last row that went into each.
+// Streams rows through the steps, two at a time, keeping the last row that went into each step.
 template <int kSteps>
 class LaneShrinker {
  public:
-  // `words` comes in as row z, and goes out as the survivors of row z - steps.
-  __device__ __forceinline__ void feed(LaneWords& words, int steps) {
+  // Takes two rows from `next_row(words)`, and gives `emit(words)` what is left of the two that lie
+  // `steps` rows above them.
+  template <class NextRow, class Emit>
+  __device__ __forceinline__ void feed(int steps, NextRow next_row, Emit emit) {
+    Row first;
+    next_row(first.words);
+    if constexpr (kSteps == kAnySteps) {
+      Row second;
+      next_row(second.words);
 #pragma unroll
-    for (int step = 0; step < kLevels; ++step) {
-      if (kSteps == kAnySteps && step >= steps) break;
-      const LaneWords above = above_[step];
-      above_[step] = words;
-      if (step < kExactSteps) {
-        const uint32_t east = east_of(words, step);
-#pragma unroll
-        for (int i = 0; i < kLast; ++i)
-          words[i] = shrink(above[i], above[i + 1], words[i], words[i + 1]);
-        words[kLast] = shrink(above[kLast], above_east_[step], words[kLast], east);
-        above_east_[step] = east;
-      } else {
-#pragma unroll
-        for (int i = 0; i < kLast; ++i) words[i] = majority(above[i], above[i + 1], words[i]);
-        words[kLast] = majority(above[kLast], east_of(above, step), words[kLast]);
+      for (int step = 0; step < kLevels; ++step) {
+        if (step >= steps) continue;
+        const Row shrunk = shrink_row(step, held_[step], first);
+        held_[step] = second;
+        second = shrink_row(step, first, held_[step]);
+        first = shrunk;
       }
+      emit(first.words);
+      emit(second.words);
+    } else {
+      // The second row runs one step behind the first, so that each of its results goes straight
+      // into the registers that the first has just finished with.
+      Row ahead = shrink_row(0, held_[0], first);
+      next_row(held_[0].words);
+#pragma unroll
+      for (int step = 1; step < kLevels; ++step) {
+        const Row next = shrink_row(step, held_[step], ahead);
+        held_[step].words = shrink_row(step - 1, first, held_[step - 1]).words;
+        first = ahead;
+        ahead = next;
+      }
+      emit(ahead.words);
+      emit(shrink_row(kLevels - 1, first, held_[kLevels - 1]).words);
     }
   }
 
  private:
   static constexpr int kLevels = kSteps == kAnySteps ? kMaxSteps : kSteps;
   static constexpr int kLast = kLaneWords - 1;
+
+  struct Row {
+    LaneWords words{};
+    uint32_t east = 0;  // The next lane's first word, once an exact step has fetched it.
+  };
+
+  __device__ __forceinline__ static Row shrink_row(int step, const Row& above, Row& below) {
+    const LaneWords& cells = above.words;
+    const LaneWords& south = below.words;
+    Row out;
+    if (step < kExactSteps) {
+      below.east = east_of(south, step);
+#pragma unroll
+      for (int i = 0; i < kLast; ++i) out.words[i] = shrink(cells[i], cells[i + 1], south[i], south[i + 1]);
+      out.words[kLast] = shrink(cells[kLast], above.east, south[kLast], below.east);
+    } else {
+#pragma unroll
+      for (int i = 0; i < kLast; ++i) out.words[i] = majority(cells[i], cells[i + 1], south[i]);
+      out.words[kLast] = majority(cells[kLast], east_of(cells, step), south[kLast]);
+    }
+    return out;
+  }
 
   // The last lane has no neighbour. What it gets instead needs 9 steps to reach a column that
   // counts, so only the earliest steps must take it as set.
@@ -86,143 +122,162 @@ class LaneShrinker {
     return step < kLevels - kLaneWords && lane_index() == kWarpLanes - 1 ? kAllLanes : east;
   }
 
-  std::array<LaneWords, kLevels> above_{};
-  std::array<uint32_t, kExactSteps> above_east_{};
+  std::array<Row, kLevels> held_{};
 };
 
+// It lives in shared memory, since the sweep needs every register.
 struct StripTask {
-  const Bundle& bundle;
+  const Bundle* bundle;
+  WarpScratch* scratch;
   uint32_t bundle_index;
   Strip strip;
   int steps;
   uint32_t least_size;
-  WarpScratch& scratch;
+  int32_t first_row;  // Of those whose survivors have not been followed yet.
 
   __device__ int32_t lane_x() const { return strip.x0 + lane_index() * kLaneWords; }
   __device__ uint32_t used_windows() const {
-    return kAllLanes >> (kWordBits - bundle.window_count);
+    return kAllLanes >> (kWordBits - bundle->window_count);
   }
 };
 
-// The survivors of rows z0 to z1 - 1 are among a lane's first `row_count` noted rows.
+// The survivors from the task's first row up to `end_row` are among a lane's `row_count` noted rows.
 struct SweptRows {
-  int32_t z0;
-  int32_t z1;
+  int32_t end_row;
   int row_count;
 };
 
-// Sweeps from row `z0` to the strip's end, or until a lane might not have room for 16 more rows.
+// Sweeps to the strip's end, or until a lane might not have room for 16 more rows.
 template <int kSteps, class Source>
-__device__ __forceinline__ SweptRows sweep_rows(const StripTask& task, Source& source, int32_t z0) {
-  constexpr int kUnrolledRows = kSteps == kAnySteps ? 1 : 2;  // Two, and no register is moved.
+__device__ __forceinline__ SweptRows sweep_rows(const StripTask& task, Source& source) {
   const uint32_t counted = task.lane_x() < task.strip.x1 ? task.used_windows() : 0;
-  const int32_t end = task.strip.z1 + task.steps;
-  SurvivorRow* const rows = &task.scratch.rows[0][lane_index()];
+  const int steps = kSteps == kAnySteps ? uniform(task.steps) : kSteps;
   int row_count = 0;
   LaneShrinker<kSteps> shrinker;
-  int32_t z = z0 & ~15;
+  int32_t z = uniform(task.first_row) & ~15;
+  const int32_t end = uniform(task.strip.z1) + steps;
   while (z < end && __all_sync(kAllLanes, row_count + 16 <= kLaneRows)) {
     source.start_chunk(z);
     const int32_t chunk_end = min(z + 16, end);
 #pragma unroll 1
     do {
-#pragma unroll
-      for (int unrolled = 0; unrolled < kUnrolledRows; ++unrolled, ++z) {
-        LaneWords w;
-        source.next_row(z, w);
-        shrinker.feed(w, task.steps);
-        if (((w[0] | w[1] | w[2] | w[3] | w[4] | w[5] | w[6] | w[7]) & counted) != 0) {
-          SurvivorRow& row = rows[kWarpLanes * row_count++];
-          row.left = {w[0], w[1], w[2], w[3]};
-          row.right = {w[4], w[5], w[6], w[7]};
-          row.z = z;
-        }
-      }
+      int32_t fed_z = z;
+      shrinker.feed(
+          steps, [&](LaneWords& words) { source.next_row(fed_z++, words); },
+          [&](const LaneWords& w) {
+            if (((w[0] | w[1] | w[2] | w[3] | w[4] | w[5] | w[6] | w[7]) & counted) != 0) {
+              SurvivorRow& row = task.scratch->rows[row_count++][lane_index()];
+              __stcg(&row.left, {w[0], w[1], w[2], w[3]});
+              __stcg(&row.right, {w[4], w[5], w[6], w[7]});
+              __stcg(&row.z, z);
+            }
+            ++z;
+          });
     } while (z < chunk_end);
   }
-  return {z0, min(z - task.steps, task.strip.z1), row_count};
+  return {min(z - steps, task.strip.z1), row_count};
 }
+
+// Lanes with such a probe take their survivors all at once, to load the chunks side by side.
+template <class Probe>
+inline constexpr bool kLoadsChunks = std::is_same_v<Probe, OldNetherProbe>;
+
+// One lane's survivor, and its walk from one of the anchors that the survivor may stand for.
+class Pursuit {
+ public:
+  __device__ bool idle() const { return anchors_ == 0; }
+
+  template <class Probe>
+  __device__ __forceinline__ void start(const StripTask& task, Probe& probe, Survivor survivor) {
+    const Window& place = task.bundle->windows[survivor.window];
+    window_ = survivor.window;
+    key_ = place.key;
+    x_ = place.x + task.strip.x0 + static_cast<int32_t>(survivor.x);
+    z_ = place.z + task.strip.z0 + static_cast<int32_t>(survivor.z);
+    if constexpr (kLoadsChunks<Probe>) probe.prepare(x_ - 1, z_ - 12, 2, 3);
+    anchors_ = possible_anchors(probe, key_, task.bundle->owned(window_), x_, z_, task.steps);
+  }
+
+  template <class Probe>
+  __device__ __forceinline__ void advance(const StripTask& task, Probe& probe,
+                                          const OutputList<Candidate>& candidates) {
+    const int32_t anchor_z = z_ + lowest_bit(anchors_);
+    bool finished = false;
+#pragma unroll 1
+    for (int i = 0; i < kOutlineSteps && !finished; ++i) {
+      walk_.step(probe.holds(key_, x_ + walk_.ahead_x(), anchor_z + walk_.ahead_z()));
+      finished = has_verdict(walk_);
+    }
+    if (!finished) return;
+    if (most_size(walk_) >= task.least_size) {
+      candidates.add({x_, anchor_z, most_size(walk_), task.bundle_index * kWordBits + window_});
+    }
+    anchors_ &= anchors_ - 1;
+    walk_ = {};
+  }
+
+ private:
+  uint32_t anchors_ = 0;  // Those still to try, from (x_, z_) down.
+  int32_t x_ = 0;
+  int32_t z_ = 0;
+  uint32_t window_ = 0;
+  Key key_;
+  Outline walk_;
+};
 
 // Follows the first `count` survivors. Walks differ much in length, so a lane that has finished
 // takes another survivor while the others go on.
 template <class Probe>
-__device__ __forceinline__ void follow_survivors(const StripTask& task, Probe& probe,
-                                                 uint32_t count,
+__device__ __forceinline__ void follow_survivors(const StripTask& task, Probe& probe, uint32_t count,
                                                  const OutputList<Candidate>& candidates) {
-  constexpr bool kLoadsChunks = std::is_same_v<Probe, OldNetherProbe>;
+  Pursuit pursuit;
   uint32_t taken = 0;
-  uint32_t anchors = 0;  // Those left of this lane's survivor, from (x, z) down.
-  int32_t x = 0;
-  int32_t z = 0;
-  uint32_t window = 0;
-  Key key;
-  Outline walk;
-  while (true) {
-    const uint32_t idle = __ballot_sync(kAllLanes, anchors == 0);
-    if (taken < count && __popc(idle) >= (kLoadsChunks ? kWarpLanes : kIdleLanes)) {
+  for (uint32_t idle = kAllLanes; taken < count || idle != kAllLanes;
+       idle = __ballot_sync(kAllLanes, pursuit.idle())) {
+    if (taken < count && __popc(idle) >= (kLoadsChunks<Probe> ? kWarpLanes : kIdleLanes)) {
       const uint32_t mine = taken + __popc(idle & ((1U << lane_index()) - 1));
       taken += __popc(idle);
-      if (anchors == 0 && mine < count) {
-        const Survivor survivor = task.scratch.survivors[mine];
-        window = survivor.window;
-        key = task.bundle.windows[window].key;
-        x = task.bundle.windows[window].x + task.strip.x0 + static_cast<int32_t>(survivor.x);
-        z = task.bundle.windows[window].z + task.strip.z0 + static_cast<int32_t>(survivor.z);
-        if constexpr (kLoadsChunks) probe.prepare(x - 1, z - 12, 2, 3);
-        anchors = possible_anchors(probe, key, task.bundle.owned(window), x, z, task.steps);
-      }
-    } else if (idle == kAllLanes) {
-      return;
+      if (pursuit.idle() && mine < count) pursuit.start(task, probe, task.scratch->survivors[mine]);
+      __syncwarp();
     }
-    if (anchors == 0) continue;
-
-    const int32_t anchor_z = z + lowest_bit(anchors);
-    bool finished = false;
-#pragma unroll 1
-    for (int i = 0; i < kOutlineSteps && !finished; ++i) {
-      walk.step(probe.holds(key, x + walk.ahead_x(), anchor_z + walk.ahead_z()));
-      finished = has_verdict(walk);
-    }
-    if (!finished) continue;
-    if (most_size(walk) >= task.least_size) {
-      candidates.add({x, anchor_z, most_size(walk), task.bundle_index * kWordBits + window});
-    }
-    anchors &= anchors - 1;
-    walk = {};
+    if (!pursuit.idle()) pursuit.advance(task, probe, candidates);
   }
 }
 
-// Turns the noted rows into single survivors, counted in shared memory, and follows them.
+// Lists the survivors of one noted row of each lane, after `count` others. Returns the new count.
+__device__ __forceinline__ uint32_t gather_row(const StripTask& task, const SweptRows& swept, int slot,
+                                               uint32_t count) {
+  const SurvivorRow row = slot < swept.row_count ? task.scratch->rows[slot][lane_index()] : SurvivorRow{};
+  const int32_t z = row.z - task.steps;
+  const uint32_t counted = task.first_row <= z && z < swept.end_row ? task.used_windows() : 0;
+  const LaneWords words{row.left.x,  row.left.y,  row.left.z,  row.left.w,
+                        row.right.x, row.right.y, row.right.z, row.right.w};
+#pragma unroll
+  for (uint32_t i = 0; i < kLaneWords; ++i) {
+    uint32_t left = words[i] & counted;
+    for (uint32_t lanes; (lanes = __ballot_sync(kAllLanes, left != 0)) != 0; left &= left - 1) {
+      if (left != 0) {
+        task.scratch->survivors[count + __popc(lanes & ((1U << lane_index()) - 1))] = {
+            static_cast<uint32_t>(z - task.strip.z0), lane_index() * kLaneWords + i,
+            static_cast<uint32_t>(lowest_bit(left))};
+      }
+      count += __popc(lanes);
+    }
+  }
+  return count;
+}
+
 template <class Probe>
-__device__ __forceinline__ void follow_rows(const StripTask& task, const SweptRows& swept,
-                                            Probe probe, uint32_t& count,
+__device__ __forceinline__ void follow_rows(const StripTask& task, const SweptRows& swept, Probe probe,
                                             const OutputList<Candidate>& candidates) {
   for (int slot = 0; __any_sync(kAllLanes, slot < swept.row_count);) {
-    if (lane_index() == 0) count = 0;
-    __syncwarp();
-    uint32_t gathered = 0;
-    for (; gathered < kGatheredSurvivors && __any_sync(kAllLanes, slot < swept.row_count); ++slot) {
-      if (slot < swept.row_count) {
-        const SurvivorRow row = task.scratch.rows[slot][lane_index()];
-        const int32_t z = row.z - task.steps;
-        const uint32_t counted = swept.z0 <= z && z < swept.z1 ? task.used_windows() : 0;
-        const LaneWords words{row.left.x,  row.left.y,  row.left.z,  row.left.w,
-                              row.right.x, row.right.y, row.right.z, row.right.w};
-#pragma unroll
-        for (int i = 0; i < kLaneWords; ++i) {
-          for (uint32_t left = words[i] & counted; left != 0; left &= left - 1) {
-            task.scratch.survivors[atomicAdd(&count, 1)] = {
-                static_cast<uint32_t>(z - task.strip.z0),
-                static_cast<uint32_t>(lane_index() * kLaneWords + i),
-                static_cast<uint32_t>(lowest_bit(left))};
-          }
-        }
-      }
-      __syncwarp();
-      gathered = count;
-      __syncwarp();
+    uint32_t count = 0;
+    while (count < kGatheredSurvivors && __any_sync(kAllLanes, slot < swept.row_count)) {
+      count = gather_row(task, swept, slot++, count);
     }
-    follow_survivors(task, probe, gathered, candidates);
+    __syncwarp();
+    follow_survivors(task, probe, count, candidates);
+    __syncwarp();
   }
 }
 
