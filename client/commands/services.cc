@@ -10,6 +10,7 @@
 #include "client/flags/common_flags.h"
 #include "client/remote/connection.h"
 #include "core/text.h"
+#include "core/version.h"
 #include "server/server.h"
 #include "worker/selftest.h"
 #include "worker/worker.h"
@@ -38,7 +39,14 @@ ServerOptions read_server_options(const Arguments& arguments, const Console& con
 
 void serve(const Arguments& arguments, Console& console) {
   const std::stop_token stop = console.interruption().token();
-  const Server server(read_server_options(arguments, console));
+  const ServerOptions options = read_server_options(arguments, console);
+  const Server server(options);
+  console.notice(fmt::format("Dowser {} is listening on {}, with the database {}", kVersion,
+                             server.address(), options.database.string()));
+  if (server.tls() != nullptr) {
+    console.notice(fmt::format("It demands TLS and a token; an admin's are in {}",
+                               (options.database.parent_path() / "admin.access").string()));
+  }
   wait_for_stop(stop, std::nullopt);
   end_service(console);
 }
