@@ -1,0 +1,66 @@
+#include "core/density/plan.h"
+
+#include <utility>
+
+#include "core/density/farm.h"
+
+namespace dowser::density {
+
+DensityPlan::DensityPlan(Task task)
+    : task_(std::move(task)),
+      layout_(task_.scope.area.chunk_rects(), task_.scope.seeds, task_.edition) {}
+
+double DensityPlan::nominal_rate(Backend backend) const {
+  const bool cpu = backend == Backend::kCpu;
+  double rate = cpu ? 1e9 : 1e12;
+  if (task_.edition == slime::Edition::kBedrock) {
+    rate = cpu ? 2e7 : task_.has_more_chunks_than_bedrock_keys() ? 5e11 : 2e10;
+  } else if (!cpu && layout_.pieces({0, 1}).front().copies.count() >= 16) {
+    rate = 4e12;
+  }
+  // On a small or thin area, most of the time goes to the chunks around it.
+  constexpr int64_t kMargin = 24;
+  const ChunkRect chunks = chunks_touching(task_.scope.area.bounds());
+  return rate * chunks.size() / chunks.grown(kMargin).size();
+}
+
+std::vector<Footprint> DensityPlan::footprint(Interval units) const {
+  const BlockRect bounds = task_.scope.area.bounds();
+  std::vector<Footprint> found;
+  for (const Piece& piece : layout_.pieces(units)) {
+    for (uint32_t copy = 0; copy < piece.copies.count(); ++copy) {
+      const Patch patch = piece.copy(copy);
+      const BlockRect blocks = blocks_of(patch.chunks);
+      found.push_back({task_.shape.is_farm() ? blocks.clipped(bounds) : blocks, patch.seeds});
+    }
+  }
+  return found;
+}
+
+Cutoff DensityPlan::audit_cutoff(Interval units) const {
+  constexpr double kAuditRecords = 20;
+  return Cutoff::at_score(task_.likely_score(work_in(units), kAuditRecords));
+}
+
+std::optional<uint64_t> DensityPlan::unit_of(const Record& record) const {
+  const std::optional<uint64_t> seed_index = task_.scope.seeds.index_of(record.seed);
+  if (!seed_index) return std::nullopt;
+  if (task_.shape.is_farm() && !task_.scope.area.contains({record.x, record.z})) {
+    return std::nullopt;
+  }
+  return layout_.unit_of(task_.shape.chunk_at(record.x, record.z), *seed_index);
+}
+
+Verdict DensityPlan::verify(const Record& record) const {
+  if (!unit_of(record) || record.variant != 0 || record.batch != 0 || !record.detail.empty()) {
+    return Verdict::kFalse;
+  }
+  const Shape& shape = task_.shape;
+  const int score =
+      shape.is_farm()
+          ? farm_blocks(task_.edition, record.seed, {record.x, record.z}, shape.height())
+          : cluster_count(task_.edition, record.seed, shape.mask(), {record.x, record.z});
+  return score == record.score ? Verdict::kTrue : Verdict::kFalse;
+}
+
+}  // namespace dowser::density

@@ -1,0 +1,135 @@
+#include "core/density/sites.h"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+#include <utility>
+
+namespace dowser::density {
+namespace {
+
+// The positions that compete with a hit, as far as the area's bounds go.
+BlockRect rivals_of(const Task& task, const Hit& hit) {
+  const BlockRect own = task.shape.is_farm()
+                            ? BlockRect{hit.x, hit.z, hit.x + 1, hit.z + 1}
+                            : blocks_of(ChunkRect{hit.x, hit.z, hit.x + 1, hit.z + 1});
+  return own.grown(kSiteRadiusChunks * kChunkBlocks).clipped(task.scope.area.bounds());
+}
+
+// Scores every position of the area in `blocks`, which touch at most 33 x 33 chunks.
+bool is_outranked_in(const Task& task, const Hit& hit, const BlockRect& blocks) {
+  const Mask& mask = task.shape.mask();
+  const ChunkRect chunks = chunks_touching(blocks);
+  const ChunkRect first = mask.bounds_at({chunks.x0, chunks.z0});
+  std::array<uint64_t, 2 * kSiteRadiusChunks + kMaxMaskSide> slime{};
+  for (int64_t row = 0; row < chunks.height() + mask.height - 1; ++row) {
+    for (int64_t column = 0; column < chunks.width() + mask.width - 1; ++column) {
+      const Chunk chunk{first.x0 + column, first.z0 + row};
+      slime[row] |= static_cast<uint64_t>(slime::is_slime_chunk(task.edition, hit.seed, chunk))
+                    << column;
+    }
+  }
+
+  HitFilter better{rank_of(hit), blocks, true};
+  better.cutoff.variant = -1;  // Turns away the hit itself.
+  std::vector<Hit> found;
+  for (int64_t z = chunks.z0; z < chunks.z1; ++z) {
+    for (int64_t x = chunks.x0; x < chunks.x1; ++x) {
+      // An area of several rectangles is made of whole chunks.
+      if (!task.scope.area.touches({x, z})) continue;
+      Rows around{};
+      for (int row = 0; row < mask.height; ++row) {
+        around[row] = static_cast<uint32_t>(slime[z - chunks.z0 + row] >> (x - chunks.x0));
+      }
+      task.shape.add_hits(around, hit.seed, {x, z}, better, found);
+      if (!found.empty()) return true;
+    }
+  }
+  return false;
+}
+
+// A piece's hits, sorted into squares whose side is the site radius. Only the best hit of a square
+// can be a site, and all that competes with it lies in the 3 x 3 squares around.
+class HitGrid {
+ public:
+  HitGrid(const Task& task, std::vector<Hit> hits)
+      : task_(task), side_bits_(task.shape.is_farm() ? 8 : 4), hits_(std::move(hits)) {
+    std::sort(hits_.begin(), hits_.end(), [this](const Hit& one, const Hit& other) {
+      if (one.seed != other.seed) return one.seed < other.seed;
+      if ((one.x ^ other.x) >> side_bits_ != 0) return one.x < other.x;
+      if ((one.z ^ other.z) >> side_bits_ != 0) return one.z < other.z;
+      return outranks(one, other);
+    });
+  }
+
+  std::vector<Hit> best_of_each_square() const {
+    std::vector<Hit> best;
+    for (const Hit& hit : hits_) {
+      if (best.empty() || square_of(best.back()) != square_of(hit)) best.push_back(hit);
+    }
+    return best;
+  }
+
+  // Whether a position of the piece outranks the hit. Any that does passes the same cut-off, so
+  // its chunk has a hit, though perhaps at a block that is too far away to compete.
+  bool is_outranked(const Hit& hit, const BlockRect& rivals) const {
+    std::vector<BlockRect> unsure;
+    const auto [seed, square_x, square_z] = square_of(hit);
+    for (int32_t x = square_x - 1; x <= square_x + 1; ++x) {
+      const Square last{seed, x, square_z + 1};
+      auto other = std::partition_point(hits_.begin(), hits_.end(),
+                                        [&, first = Square{seed, x, square_z - 1}](const Hit& h) {
+                                          return square_of(h) < first;
+                                        });
+      for (; other != hits_.end() && square_of(*other) <= last; ++other) {
+        if (!outranks(*other, hit)) continue;
+        const Chunk chunk = task_.shape.chunk_at(other->x, other->z);
+        const BlockRect shared =
+            blocks_of(ChunkRect{chunk.x, chunk.z, chunk.x + 1, chunk.z + 1}).clipped(rivals);
+        if (shared.empty()) continue;
+        if (!task_.shape.is_farm() || shared.contains({other->x, other->z})) return true;
+        unsure.push_back(shared);
+      }
+    }
+    return std::any_of(unsure.begin(), unsure.end(), [&](const BlockRect& blocks) {
+      return is_outranked_in(task_, hit, blocks);
+    });
+  }
+
+ private:
+  using Square = std::tuple<int64_t, int32_t, int32_t>;  // Seed, x, z.
+
+  Square square_of(const Hit& hit) const {
+    return {hit.seed, hit.x >> side_bits_, hit.z >> side_bits_};
+  }
+
+  const Task& task_;
+  int side_bits_;
+  std::vector<Hit> hits_;
+};
+
+}  // namespace
+
+bool is_site(const Task& task, const Hit& hit) {
+  return !is_outranked_in(task, hit, rivals_of(task, hit));
+}
+
+std::vector<Hit> best_sites(const Task& task, const Piece& piece, std::vector<Hit> hits,
+                            size_t keep, const std::function<void()>& check_stop) {
+  const HitGrid grid(task, std::move(hits));
+  std::vector<Hit> candidates = grid.best_of_each_square();
+  std::sort(candidates.begin(), candidates.end(), outranks);
+
+  std::vector<Hit> sites;
+  for (const Hit& hit : candidates) {
+    if (sites.size() == keep) break;
+    check_stop();
+    const BlockRect rivals = rivals_of(task, hit);
+    if (grid.is_outranked(hit, rivals)) continue;
+    const BlockRect swept = blocks_of(piece.copy_near(task.shape.chunk_at(hit.x, hit.z)));
+    if (rivals.clipped(swept) == rivals || is_site(task, hit)) sites.push_back(hit);
+  }
+  return sites;
+}
+
+}  // namespace dowser::density

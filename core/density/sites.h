@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "core/density/hit.h"
+#include "core/density/piece.h"
+#include "core/density/task.h"
+
+// A site is a position that no position of the same area and seed outranks within 16 chunks (a
+// farm: 256 blocks) on both axes. That depends on the area alone, never on how it is cut up.
+namespace dowser::density {
+
+inline constexpr int64_t kSiteRadiusChunks = 16;
+
+// Decides by scoring everything around the hit, which takes about 0.1 ms.
+bool is_site(const Task& task, const Hit& hit);
+
+// The best `keep` sites among the hits, in rank order. `hits` is, in any order, the best position
+// of every chunk of the piece for which that passes some cut-off. `check_stop` is called often, and
+// may throw.
+std::vector<Hit> best_sites(const Task& task, const Piece& piece, std::vector<Hit> hits,
+                            size_t keep, const std::function<void()>& check_stop);
+
+}  // namespace dowser::density
