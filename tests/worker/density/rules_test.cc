@@ -1,0 +1,199 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <random>
+
+#include "core/density/farm.h"
+#include "core/density/plan.h"
+#include "core/density/sites.h"
+#include "core/limits.h"
+#include "tests/support/expect.h"
+#include "worker/cuda/density/fill_plain.h"
+#include "worker/cuda/density/sieve_tables.h"
+
+namespace dowser::density {
+namespace {
+
+using dowser::test::refused;
+using slime::Edition;
+
+TEST(Mask, HasTheChunksThatItsNameSays) {
+  EXPECT_EQ(parse_mask("ring").chunk_count(), 192);
+  EXPECT_EQ(parse_mask(" Disc").chunk_count(), 221);
+  EXPECT_EQ(parse_mask("32X32").chunk_count(), 1024);
+  EXPECT_EQ(parse_mask("7x3").bounds_at({10, 20}), (ChunkRect{10, 20, 17, 23}));
+  EXPECT_EQ(name_of(parse_mask("07X3")), "7x3");
+  EXPECT_FALSE(Mask::ring().covers({5, 5}, {5, 6}));
+  EXPECT_TRUE(Mask::ring().covers({5, 5}, {6, 6}));
+}
+
+TEST(Mask, RefusesAnythingElse) {
+  for (const char* text : {"", "circle", "7", "7x", "x3", "7x3x2", "1.5x2"}) {
+    EXPECT_TRUE(refused([&] { parse_mask(text); }, "is not a mask")) << text;
+  }
+  for (const char* text : {"0x5", "5x33", "-1x4", "4294967297x1"}) {
+    EXPECT_TRUE(refused([&] { parse_mask(text); }, "from 1 to 32")) << text;
+  }
+}
+
+TEST(Farm, CountsBlocksBetweenTheTwoSpheres) {
+  EXPECT_FALSE(in_spawning_range(24, 0, 0));
+  EXPECT_TRUE(in_spawning_range(24, 0, 1));
+  EXPECT_TRUE(in_spawning_range(0, -128, 0));
+  EXPECT_FALSE(in_spawning_range(0, -128, 1));
+  EXPECT_EQ(farm_blocks(Edition::kJava, 0, {246, 39}, 0), 5087);
+  EXPECT_EQ(Shape::farm(128).max_score(), 1);
+  EXPECT_TRUE(refused([] { Shape::farm(129); }, "--height"));
+  EXPECT_TRUE(refused([] { Shape::farm(INT64_MIN); }, "--height"));
+}
+
+TEST(Farm, WeighsEachChunkByItsBlocksInRange) {
+  for (const int64_t height : {0, 23, 111}) {
+    const Shape shape = Shape::farm(height);
+    const ChunkRect bounds = shape.mask().bounds_at({0, 0});
+    for (const int block : {0, 15, 77, 240, 255}) {
+      int64_t total = 0;
+      for (size_t cell = 0; cell < shape.weights().size(); ++cell) {
+        const auto index = static_cast<int64_t>(cell);
+        const Chunk chunk{bounds.x0 + index % bounds.width(), bounds.z0 + index / bounds.width()};
+        const int blocks = blocks_in_range(chunk, {block / 16, block % 16}, height);
+        ASSERT_EQ(shape.weights()[cell].of_block[block], blocks);
+        if (shape.mask().covers({0, 0}, chunk)) total += blocks;
+      }
+      EXPECT_EQ(total, shape.max_score());
+    }
+  }
+}
+
+TEST(Farm, ScoresLandThatIsAllSlime) {
+  Rows slime;
+  slime.fill(UINT32_MAX);
+  for (int64_t height = 0; height <= 128; ++height) {
+    const Shape shape = Shape::farm(height);
+    std::vector<Hit> hits;
+    shape.add_hits(slime, 0, {0, 0}, {Cutoff::at_score(shape.max_score()), kWorld}, hits);
+    EXPECT_EQ(hits.size(), kChunkPositions) << height;
+  }
+}
+
+TEST(Sites, AreBeatenByPositionsThatAreNoSitesThemselves) {
+  // In this row, counts of 1 x 1 are slime chunks, and each loses ties to those on its left.
+  const Task task{Edition::kJava,
+                  Shape::cluster(Mask::rectangle(1, 1)),
+                  {Area::of_chunks({0, 0}, {2000, 0}), Seeds::one(1)}};
+  int32_t previous = -100;
+  for (int32_t x = 0; x <= 2000; ++x) {
+    if (!slime::is_java_chunk(1, {x, 0})) continue;
+    EXPECT_EQ(is_site(task, {1, x, 0, 1}), x - previous > 16) << x;
+    previous = x;
+  }
+}
+
+TEST(SieveTables, LeaveRoomForTheCornersThatTheRoundWindowSkips) {
+  // (5, 5), (5, 6) and (6, 5) from the centre, or their mirror images.
+  EXPECT_EQ(gpu::SieveTables(Shape::cluster(Mask::ring())).window_needed(54), 51);
+  EXPECT_EQ(gpu::SieveTables(Shape::cluster(Mask::disc())).window_needed(2), 0);
+  EXPECT_EQ(gpu::SieveTables(Shape::cluster(Mask::rectangle(17, 17))).window_needed(54), 54);
+}
+
+TEST(TabulatedBedrockField, GivesThePlainWords) {
+  struct Table {
+    uint32_t operator[](uint32_t index) const { return gpu::TabulateBedrock::word(index); }
+  };
+  const gpu::TabulatedBedrockField<Table> field;
+  for (const Chunk corner : {Chunk{0, 0}, {-3, -17}, {1'874'990, -32}, {-kMaxCoordinate, 12'345}}) {
+    const auto columns = field.columns(corner);
+    for (int index = 0; index < gpu::kStackWords; ++index) {
+      EXPECT_EQ(field.word(columns, 0, corner, index),
+                gpu::BedrockField::word({}, 0, corner, index));
+    }
+  }
+}
+
+int times_held(const std::vector<Footprint>& footprints, Chunk chunk, uint64_t seed_index) {
+  return static_cast<int>(
+      std::count_if(footprints.begin(), footprints.end(), [&](const auto& part) {
+        return part.blocks.contains(low_corner(chunk)) && part.seeds.contains(seed_index);
+      }));
+}
+
+TEST(Layout, PutsEveryChunkOfEverySeedInOneUnit) {
+  const Area largest =
+      Area::of_chunks({-kMaxCoordinate, -kMaxCoordinate}, {kMaxCoordinate, kMaxCoordinate});
+  const std::vector<Scope> scopes = {
+      {Area::world(), Seeds::one(1)},
+      {largest, Seeds::list({-7, 3, 4})},
+      {Area::of_tiles({5, 9'000'000}), Seeds::range(0, 5)},
+      {Area::of_chunks({-3, 9}, {262'140, 9}), Seeds::one(1)},
+      {Area::of_chunks({-100, -100}, {99, 99}), Seeds::range(-300'000, 20'000'000)},
+      {Area::of_chunks({0, 0}, {9000, 3}), Seeds::range(INT64_MIN, INT64_MIN / 16 * 15)}};
+  std::mt19937_64 random(1);
+  for (const Scope& scope : scopes) {
+    for (const Edition edition : {Edition::kJava, Edition::kBedrock}) {
+      if (edition == Edition::kBedrock && scope.seeds.count() > 1) continue;
+      const DensityPlan plan({edition, Shape::cluster(Mask::ring()), scope});
+      const uint64_t units = plan.unit_count();
+      const double work = scope.area.block_count() / 256 * static_cast<double>(scope.seeds.count());
+      EXPECT_NEAR(plan.work_in({0, units}), work, work * 1e-12);
+
+      const std::vector<ChunkRect> rects = scope.area.chunk_rects();
+      for (int trial = 0; trial < 40; ++trial) {
+        const auto along = [&](uint64_t length) {
+          return random() % 4 == 0 ? (length - 1) * (random() % 2) : random() % length;
+        };
+        const ChunkRect& rect = rects[random() % rects.size()];
+        const Chunk chunk{rect.x0 + static_cast<int64_t>(along(rect.width())),
+                          rect.z0 + static_cast<int64_t>(along(rect.height()))};
+        const uint64_t seed_index = along(scope.seeds.count());
+        const uint64_t unit = plan.layout().unit_of(chunk, seed_index).value_or(units);
+        ASSERT_LT(unit, units);
+        EXPECT_LE(plan.work_in({unit, unit + 1}), 1.4e8);
+
+        const Interval around{unit - std::min(unit, random() % 99'999),
+                              std::min(units, unit + 1 + random() % 99'999)};
+        EXPECT_EQ(times_held(plan.footprint({unit, unit + 1}), chunk, seed_index), 1);
+        EXPECT_EQ(times_held(plan.footprint(around), chunk, seed_index), 1);
+        double pieces_work = 0;
+        for (const Piece& piece : plan.layout().pieces(around)) pieces_work += piece.chunk_count();
+        EXPECT_DOUBLE_EQ(plan.work_in(around), pieces_work);
+      }
+    }
+  }
+}
+
+// Half-finished jobs in databases depend on these numbers.
+TEST(Layout, NumbersUnitsAsItAlwaysHas) {
+  const Layout world(Area::world().chunk_rects(), Seeds::one(0), Edition::kJava);
+  EXPECT_EQ(world.unit_count(), (157 + 100) * (157 + 356));
+  EXPECT_EQ(world.unit_of({-1'875'000 + 131'072 + 512, -1'875'000 + 262'144 + 512}, 0), 158);
+  const Layout seeds({{0, 0, 200, 200}}, Seeds::range(0, 64 * 131'072 + 5), Edition::kJava);
+  EXPECT_EQ(seeds.unit_count(), 131'072 + 5);
+  EXPECT_EQ(seeds.unit_of({0, 0}, 3 * 131'072 + 9), 9);
+}
+
+TEST(DensityPlan, TellsTrueRecordsFromAnyOthers) {
+  const DensityPlan plan({Edition::kJava,
+                          Shape::farm(0),
+                          {Area::of_blocks({-3000, -2500}, {-1471, 2499}), Seeds::one(8675309)}});
+  const Record best{9430, 8675309, -1471, -1050};
+  EXPECT_EQ(plan.verify(best), Verdict::kTrue);
+  const int64_t outside_score = farm_blocks(Edition::kJava, best.seed, {-1470, -1050}, 0);
+  for (const Record& record : std::vector<Record>{{9431, best.seed, best.x, best.z},
+                                                  {9430, 1, best.x, best.z},
+                                                  {9430, best.seed, best.x, best.z, 1},
+                                                  {9430, best.seed, best.x, best.z, 0, 1},
+                                                  {9430, best.seed, best.x, best.z, 0, 0, "{}"},
+                                                  {outside_score, best.seed, -1470, -1050},
+                                                  {0, best.seed, INT64_MAX, INT64_MIN}}) {
+    EXPECT_EQ(plan.verify(record), Verdict::kFalse) << record;
+  }
+  const DensityPlan cluster(
+      {Edition::kJava, Shape::cluster(Mask::disc()), {Area::world(), Seeds::one(123456789)}});
+  EXPECT_EQ(cluster.verify({60, 123456789, 912696, -592827}), Verdict::kTrue);
+  EXPECT_EQ(cluster.verify({61, 123456789, 912696, -592827}), Verdict::kFalse);
+  EXPECT_FALSE(cluster.unit_of({0, 123456789, INT64_MAX, INT64_MAX}));
+  EXPECT_FALSE(cluster.unit_of({0, 123456789, 0, 1'875'000}));
+}
+
+}  // namespace
+}  // namespace dowser::density
