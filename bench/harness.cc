@@ -1,4 +1,4 @@
-// Times the engines without the service. bench/run is the command to use.
+// Times the engines without the service. bench/run.py is the command to use.
 #include "bench/harness.h"
 
 #include <fmt/core.h>
@@ -22,6 +22,7 @@ struct Options {
   std::vector<Backend> backends;
   double seconds = 1;
   std::string only;
+  bool exactly = false;  // `only` is a whole name, not part of one.
   bool baselines = true;
 };
 
@@ -79,6 +80,7 @@ void print_rows(const Options& options) {
   fmt::print("search\twork\tbackend\trate\tbaseline\n");
   for (const Search& search : searches()) {
     if (search.name.find(options.only) == std::string::npos) continue;
+    if (options.exactly && search.name != options.only) continue;
     const bool has_baseline = options.baselines && search.baseline;
     const double baseline = has_baseline ? baseline_rate(search, options.seconds / 2) : 0;
     for (const OpenDevices& each : opened) {
@@ -102,10 +104,11 @@ Options parse_options(const std::vector<std::string>& words) {
       options.baselines = false;
     } else if (words[i] == "--seconds" && has_value) {
       options.seconds = std::stod(words[++i]);
-    } else if (words[i] == "--only" && has_value) {
+    } else if ((words[i] == "--only" || words[i] == "--exactly") && has_value) {
+      options.exactly = words[i] == "--exactly";
       options.only = words[++i];
     } else {
-      refuse("usage: [--cpu] [--cuda] [--no-baseline] [--seconds EACH] [--only PART_OF_NAME]");
+      refuse("usage: [--cpu] [--cuda] [--no-baseline] [--seconds EACH] [--only|--exactly NAME]");
     }
   }
   if (options.backends.empty()) options.backends = {Backend::kCpu};
