@@ -61,7 +61,7 @@ def memory_and_stopping(backend: str) -> Figures:
         wait_until(lambda: site.progress("1") > 0, "the search has begun")
         site.output("pause", "1")
         site.output("submit", "squares", "-n", "1", "--seed", "1", "--world", "--top", "all")
-        wait_until(lambda: site.status("2")["records"] == 1_000_000, "a million records are in")
+        wait_until(lambda: int(site.status("2")["records"]) == 1_000_000, "its list is full")
         site.output("pause", "2")
         for name, process in ("Coordinator", coordinator), ("Worker", worker):
             yield (f"{name}'s peak memory, with that and a million records of another job",
