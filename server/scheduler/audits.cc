@@ -15,7 +15,7 @@ constexpr double kAuditSeconds = 0.1;  // On the slower device.
 constexpr double kMostOfJob = 1.0 / 16;
 constexpr size_t kComparedRecords = 64;
 constexpr int kEarlyAuditTries = 3;  // On each job; an audit with no records proves nothing.
-constexpr int kMaxOpenAudits = 8;    // For each device.
+constexpr int kMaxOpenAudits = 64;   // For each device.
 constexpr double kLongestWitnessWaitSeconds = 45;
 constexpr double kAuditExpirySeconds = 90;
 
