@@ -22,9 +22,9 @@ void add_long_factors(const Diagram& diagram, GeneratorSet acting, Rules& rules)
     const std::vector<int> ends = members_of(pair);
     if (ends.size() != 2) continue;
     const uint32_t m = diagram.label(ends[0], ends[1]);
-    if (m == kInfinity || m <= kLongestWalkedFactor) continue;
+    if (m <= kLongestWalkedFactor) continue;  // So too kInfinity, which is 0.
     const bool is_ring = (pair & rules.subgroup) == 0;
-    for (const int s : ends) rules.long_factor_of[s] = static_cast<int8_t>(rules.long_factor_count);
+    for (const int s : ends) rules.long_factor_of[s] = rules.long_factor_count;
     rules.long_factors[rules.long_factor_count++] = {.pair = pair,
                                                      .top = is_ring ? m : m - 1,
                                                      .is_ring = is_ring,

@@ -50,7 +50,7 @@ struct Rules {
   int long_factor_count = 0;
   std::array<GeneratorSet, kMaxRank> commuting{};  // For each s, the t with m(s, t) = 2.
   std::array<GeneratorSet, kMaxRank> related{};    // For each s, the t with 2 < m(s, t) < infinity.
-  std::array<int8_t, kMaxRank> long_factor_of{};   // For each s, its long factor or -1.
+  std::array<int, kMaxRank> long_factor_of{};      // For each s, its long factor or -1.
   std::array<LongFactor, kMaxRank / 2> long_factors{};
   std::array<std::array<uint32_t, kMaxRank>, kMaxRank> labels{};
 };
