@@ -26,6 +26,7 @@ endforeach()
 dowser_test(worker FOLDERS worker TREES worker/loop LINK dowser_worker)
 dowser_test(server TREES server net EXCLUDE server/web LINK dowser_server)
 dowser_test(client TREES client LINK dowser_client)
+dowser_test(fuzz FOLDERS fuzz EXCLUDE fuzz/libfuzzer_entry.cc LINK dowser_coxeter_engines dowser_net)
 
 # The system tests drive the built program from outside.
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
