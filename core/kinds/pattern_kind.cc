@@ -82,7 +82,7 @@ class PatternPresenter final : public Presenter {
     } else {
       words = {"pattern", orientation_of(record).shape.text()};
     }
-    words.insert(words.end(), {"--chunk", fmt::format("{},{}", record.x, record.z),
+    words.insert(words.end(), {"--at-chunk", fmt::format("{},{}", record.x, record.z),
                                is_seeded(spec_) ? "--seed" : "--edition",
                                is_seeded(spec_) ? std::to_string(record.seed) : "bedrock"});
     return place;

@@ -66,13 +66,13 @@ struct Ranker {
 
   DOWSER_HD bool admits(const Hit& hit) const { return admits(score(hit.position), hit); }
 
-  // False only if it admits no hit in that column from the row of `first` to `last_z`.
-  DOWSER_HD bool may_admit(const Hit& first, int64_t last_z) const {
+  // False only if it admits no hit in the rectangle from `first` to the chunk `last`.
+  DOWSER_HD bool may_admit(const Hit& first, Chunk last) const {
     if (!by_distance) return admits(0, first);
     const Block low = low_corner(first.position);
-    const int64_t high_z = last_z * kChunkBlocks;
-    const int64_t dz = point.z < low.z ? low.z - point.z : point.z > high_z ? point.z - high_z : 0;
-    return score_of_offset(low.x - point.x, dz) >= cutoff.score;
+    const Block high = low_corner(last);
+    return score_of_offset(gap(point.x, low.x, high.x), gap(point.z, low.z, high.z)) >=
+           cutoff.score;
   }
 
   Record record(const Hit& hit) const {
@@ -84,6 +84,10 @@ struct Ranker {
   }
 
  private:
+  DOWSER_HD static int64_t gap(int64_t value, int64_t low, int64_t high) {
+    return value < low ? low - value : (value > high ? value - high : 0);
+  }
+
   DOWSER_HD static int64_t score_of_offset(int64_t dx, int64_t dz) { return -(dx * dx + dz * dz); }
 
   DOWSER_HD bool admits(int64_t hit_score, const Hit& hit) const {
@@ -104,6 +108,14 @@ DOWSER_HD uint32_t highest_bit(uint32_t bits) {
 #endif
 }
 
+DOWSER_HD uint32_t count_bits(uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popc(bits);
+#else
+  return static_cast<uint32_t>(std::popcount(bits));
+#endif
+}
+
 // Calls visit(index) for each set bit.
 template <class Visit>
 DOWSER_HD void for_each_bit(uint32_t bits, Visit&& visit) {
@@ -118,12 +130,10 @@ DOWSER_HD void for_each_bit(uint32_t bits, Visit&& visit) {
 // hits in `tally`, and is given those that the ranker admits through keep(hit).
 template <class Sink>
 DOWSER_HD void report_word(const Hit& first, uint32_t bits, Sink& sink) {
-#ifdef __CUDA_ARCH__
-  sink.tally += __popc(bits);
-#else
-  sink.tally += static_cast<uint32_t>(std::popcount(bits));
-#endif
-  if (bits == 0 || !sink.ranker.may_admit(first, first.position.z + highest_bit(bits))) return;
+  if (bits == 0) return;
+  sink.tally += count_bits(bits);
+  const Chunk last{first.position.x, first.position.z + highest_bit(bits)};
+  if (!sink.ranker.may_admit(first, last)) return;
   for_each_bit(bits, [&](uint32_t row) {
     const Hit hit{first.seed, {first.position.x, first.position.z + row}, first.orientation};
     if (sink.ranker.admits(hit)) sink.keep(hit);

@@ -63,6 +63,9 @@ struct LineDraws {
 
 // Draws copy by copy. A CPU engine brings its own, with a lane for each copy.
 struct DrawEachCopy {
+  // So many probes are tried before looking whether any copy is left.
+  static constexpr uint32_t kEagerProbes = 1;
+
   DOWSER_HD LineDraws operator()(const slime::CopyDraws& draws, uint32_t copies) const {
     LineDraws line;
     uint32_t highest = 0;
@@ -82,15 +85,16 @@ template <class Draw, class Sink>
 DOWSER_HD void confirm_line(const Query& query, const Hit& first, slime::Along along,
                             uint32_t count, const Draw& draw, Sink& sink) {
   const Probe* probes = query.probes_of(first.orientation);
-  uint32_t alive = (1U << count) - 1;
+  const uint32_t all = (1U << count) - 1;
+  uint32_t alive = all;
   bool retried = false;
-  for (uint32_t i = 0; i < query.probe_count && alive != 0 && !retried; ++i) {
+  for (uint32_t i = 0; i < query.probe_count && (i < Draw::kEagerProbes || alive != 0); ++i) {
     const LineDraws line =
         draw(slime::CopyDraws(first.seed, probes[i].from(first.position), along), alive);
-    retried = line.retried;
-    if (!retried) alive &= probes[i].slime ? line.zero : ~line.zero;
+    retried |= line.retried;
+    alive &= probes[i].slime ? line.zero : ~line.zero;
   }
-  for_each_bit(alive, [&](uint32_t t) {
+  for_each_bit(retried ? all : alive, [&](uint32_t t) {
     const Hit hit = moved(first, along, uint64_t{t} * slime::kCopyStep);
     if (!retried || is_java_hit(query, hit)) report(hit, sink);
   });

@@ -4,6 +4,7 @@
 #include <random>
 #include <string>
 
+#include "core/slime/bedrock_table.h"
 #include "core/slime/chunks.h"
 #include "core/slime/columns.h"
 #include "core/slime/copies.h"
@@ -137,6 +138,19 @@ TEST_F(SlimeShortCutTest, WordsAgree) {
       ASSERT_EQ(odd >> row & 1, first_draw(sum_of(seed, chunk)) % 2);
       ASSERT_EQ((bedrock >> row & 1) == 1, is_bedrock_chunk(chunk));
     }
+  }
+}
+
+TEST_F(SlimeShortCutTest, BedrockWordsComeOutOfTheTable) {
+  std::vector<uint32_t> table(32);
+  for (uint32_t index = 0; index < table.size(); ++index) table[index] = bedrock_table_word(index);
+  uint32_t inverse = 1;
+  for (int step = 0; step < 5; ++step) inverse *= 2 - bedrock_key({1, 0}) * inverse;
+  // Columns and rows whose keys lie in that much of the table.
+  for (uint32_t x_key = 0; x_key < 1024; x_key += 13) {
+    const int64_t x = static_cast<int32_t>(x_key * inverse);
+    const auto first_z = static_cast<int64_t>(random_() % 960);
+    ASSERT_EQ(TabledBedrockColumns(table.data(), first_z)(x), BedrockColumns(0, first_z)(x));
   }
 }
 

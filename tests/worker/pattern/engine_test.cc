@@ -182,6 +182,14 @@ TEST_P(PatternEngineTest, AgreesOnBedrockEdition) {
   });
 }
 
+// A GPU looks the chunks of so large a job up in a table.
+TEST_P(PatternEngineTest, AgreesOnPartsOfAVastBedrockEditionJob) {
+  const Scope scope{area_from({-1'000'000'000, pick(-60, -1)}, 2'000'000'000, 70), {}, {}};
+  const PatternPlan plan = plan_of(Shape::parse("#?./?#?"), scope, Edition::kBedrock);
+  const auto unit = static_cast<uint64_t>(pick(0, static_cast<int64_t>(plan.unit_count()) - 2));
+  expect_plain_findings(plan, {unit, unit + 2}, Cutoff::none(), 1000);
+}
+
 TEST_P(PatternEngineTest, AgreesOnTheSpiralsRectangles) {
   const Scope scope{Area::of_tiles({7, 19}), Seeds::one(pick(-99, 99)), {}};
   expect_plain_findings_in_steps(plan_of(Shape::parse("##?/.##/??#"), scope), 100);

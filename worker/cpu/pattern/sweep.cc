@@ -32,6 +32,9 @@ constexpr size_t kMaxColumns = kMaxSweepPatches * kPatchColumns + kGroupColumns;
 
 // slime::CopyDraws, with a lane for each copy.
 struct DrawInLanes {
+  // Three probes overlap in the pipeline, and leave nine lines in ten with nothing.
+  static constexpr uint32_t kEagerProbes = 3;
+
   LineDraws operator()(const slime::CopyDraws& draws, uint32_t /*copies*/) const {
     const Lanes d;
     LineDraws line;
@@ -68,7 +71,8 @@ struct WordRows {
     const Vector own = hn::LoadU(d, words + column + probe.dx);
     if (probe.dz == 0) return own;
     const Vector next = hn::LoadU(d, next_words + column + probe.dx);
-    return hn::Or(hn::ShiftRightSame(own, probe.dz), hn::ShiftLeftSame(next, kWordRows - probe.dz));
+    return hn::Or(hn::Shr(own, hn::Set(d, probe.dz)),
+                  hn::Shl(next, hn::Set(d, kWordRows - probe.dz)));
   }
 };
 
@@ -82,8 +86,8 @@ struct Matches {
 // With kSieve, a match is a position whose probes all see the same bit; with kDirect, one whose
 // probes all see the bit that they demand. Columns past `column_count` may hold anything.
 template <Method kMethod>
-HWY_INLINE void match(std::span<const Probe> probes, const WordRows& rows, size_t column_count,
-                      uint32_t position_bits, Matches& matches) {
+HWY_NOINLINE void match(std::span<const Probe> probes, WordRows rows, size_t column_count,
+                        uint32_t position_bits, Matches& matches) {
   // So many probes leave most groups with nothing, so that the first check is well predicted.
   constexpr size_t kUncheckedProbes = kMethod == Method::kSieve ? 14 : 4;
   const Lanes d;
@@ -119,6 +123,32 @@ HWY_INLINE void match(std::span<const Probe> probes, const WordRows& rows, size_
       hn::CompressStore(columns, found, d, matches.columns + matches.count);
       matches.count += hn::CompressStore(alive[i], found, d, matches.bits + matches.count);
     }
+  }
+}
+
+// `first` is bit 0 of column 0, here and below.
+HWY_INLINE void confirm_matches(const Query& query, const Slab& slab, const Candidate& first,
+                                const Matches& matches, HitSink& sink) {
+  for (size_t i = 0; i < matches.count; ++i) {
+    for_each_bit(matches.bits[i], [&](uint32_t bit) HWY_ATTR {
+      const Candidate candidate{first.seed, first.column + matches.columns[i], first.row + bit,
+                                first.orientation};
+      confirm_copies(query, slab, candidate, DrawInLanes(), sink);
+    });
+  }
+}
+
+// Where hits are many, the cut-off soon turns away whole rows of words, which are only counted.
+HWY_INLINE void report_matches(const Hit& first, Chunk last, const Matches& matches,
+                               HitSink& sink) {
+  if (!sink.ranker.may_admit(first, last)) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < matches.count; ++i) count += count_bits(matches.bits[i]);
+    sink.tally += count;
+    return;
+  }
+  for (size_t i = 0; i < matches.count; ++i) {
+    report_word(moved(first, slime::Along::kX, matches.columns[i]), matches.bits[i], sink);
   }
 }
 
@@ -164,17 +194,13 @@ HWY_INLINE void sweep_band(slime::Edition edition, const Query& query, const Sla
           kMethod == Method::kSieve ? query.slime_probe_count : query.probe_count;
       match<kMethod>({query.probes_of(orientation), probe_count}, {words, next_words},
                      position_columns, position_bits, matches);
-      for (size_t i = 0; i < matches.count; ++i) {
-        const Candidate first{word.seed, columns.first + matches.columns[i], word.first_row,
-                              orientation};
-        if constexpr (kMethod == Method::kSieve) {
-          for_each_bit(matches.bits[i], [&](uint32_t bit) HWY_ATTR {
-            confirm_copies(query, slab, {first.seed, first.column, first.row + bit, orientation},
-                           DrawInLanes(), sink);
-          });
-        } else {
-          report_word(hit_at(query, slab, first), matches.bits[i], sink);
-        }
+      const Candidate first{word.seed, columns.first, word.first_row, orientation};
+      if constexpr (kMethod == Method::kSieve) {
+        confirm_matches(query, slab, first, matches, sink);
+      } else {
+        const Chunk last{slab.x.at(columns.end - 1),
+                         slab.z.at(word.first_row + highest_bit(position_bits))};
+        report_matches(hit_at(query, slab, first), last, matches, sink);
       }
     }
   }

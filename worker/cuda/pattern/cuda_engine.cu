@@ -17,10 +17,23 @@ namespace {
 
 using SweepKernel = void (*)(Launch);
 
-SweepKernel sweep_kernel_for(const PatternPlan& plan) {
+// Empty unless the job is large enough to repay the table, and the GPU has room for it.
+cuda::DeviceBuffer<uint32_t> room_for_bedrock_table(const PatternPlan& plan) {
+  if (plan.edition() != slime::Edition::kBedrock ||
+      plan.work_in({0, plan.unit_count()}) < kLeastTabledPositions) {
+    return {};
+  }
+  size_t free_bytes = 0;
+  size_t total_bytes = 0;
+  cuda::check(cudaMemGetInfo(&free_bytes, &total_bytes), "report its free memory");
+  const bool fits = free_bytes / 2 > slime::kBedrockTableWords * sizeof(uint32_t);
+  return cuda::DeviceBuffer<uint32_t>(fits ? slime::kBedrockTableWords : 0);
+}
+
+SweepKernel sweep_kernel_for(const PatternPlan& plan, bool tabled) {
   if (plan.method() == Method::kSieve) return sweep_kernel<slime::ParityColumns>;
   if (plan.edition() == slime::Edition::kJava) return sweep_kernel<slime::JavaColumns>;
-  return sweep_kernel<slime::BedrockColumns>;
+  return tabled ? sweep_kernel<slime::TabledBedrockColumns> : sweep_kernel<slime::BedrockColumns>;
 }
 
 // As many blocks as run at once.
@@ -54,12 +67,14 @@ class CudaEngine final : public Engine {
  public:
   CudaEngine(const PatternPlan& plan, const CudaDevice& device)
       : plan_(plan),
-        sweep_(sweep_kernel_for(plan)),
+        bedrock_table_(room_for_bedrock_table(plan)),
+        sweep_(sweep_kernel_for(plan, bedrock_table_.size() != 0)),
         sweep_blocks_(resident_blocks(sweep_, device)),
         launch_work_(plan.nominal_rate(Backend::kCuda) * kLaunchSeconds *
                      device.properties().multiprocessors / kNominalMultiprocessors),
         probes_(plan.probes()),
         seed_list_(plan.seed_list()) {
+    if (bedrock_table_.size() != 0) launch_work_ *= kTableSpeedUp;
     if (plan.method() == Method::kSieve) {
       const slime::RetryTable& table = slime::RetryTable::odd();
       odd_sums_ = cuda::DeviceBuffer<uint64_t>(table.sums);
@@ -69,6 +84,7 @@ class CudaEngine final : public Engine {
   }
 
   Findings search(const Step& step, Monitor& monitor) override {
+    fill_bedrock_table(monitor);
     TopRecords top(step.keep, step.cutoff);
     Ranker ranker = plan_.ranker(step.cutoff);
     Tally tally = 0;
@@ -89,6 +105,18 @@ class CudaEngine final : public Engine {
   }
 
  private:
+  // Goes on from where it was stopped, and does nothing once the table is full or if there is none.
+  void fill_bedrock_table(const Monitor& monitor) {
+    constexpr uint32_t kLaunchWords = slime::kBedrockTableWords / kTableLaunches;
+    for (; filled_words_ < bedrock_table_.size(); filled_words_ += kLaunchWords) {
+      monitor.check_stop();
+      fill_bedrock_table_kernel<<<kLaunchWords / kBlockThreads, kBlockThreads>>>(
+          bedrock_table_.data(), filled_words_);
+      cuda::check_launch("start to tabulate slime chunks");
+      cuda::wait();
+    }
+  }
+
   // About kLaunchSeconds of work from the start of those units, in whole rounds of the blocks.
   SlabPart next_part(Interval units) const {
     constexpr uint64_t kMaxLaunchPatches = uint64_t{1} << 30;
@@ -106,6 +134,7 @@ class CudaEngine final : public Engine {
                         .first_patch = part.patches.first,
                         .patch_count = patch_count,
                         .patch_stride = scattering_stride(patch_count),
+                        .bedrock_table = bedrock_table_.data(),
                         .counters = counters_.data(),
                         .hits = hits_.data(),
                         .hit_capacity = hits_.size()};
@@ -132,6 +161,8 @@ class CudaEngine final : public Engine {
   }
 
   const PatternPlan& plan_;
+  cuda::DeviceBuffer<uint32_t> bedrock_table_;
+  uint32_t filled_words_ = 0;
   SweepKernel sweep_;
   uint32_t sweep_blocks_;
   uint32_t odd_hits_blocks_ = 0;

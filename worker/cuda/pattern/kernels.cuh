@@ -6,6 +6,7 @@
 #include "core/pattern/query.h"
 #include "core/pattern/sieve.h"
 #include "core/pattern/slab.h"
+#include "core/slime/bedrock_table.h"
 #include "core/slime/columns.h"
 #include "core/slime/retries.h"
 #include "worker/cuda/pattern/tuning.h"
@@ -28,6 +29,7 @@ struct Launch {
   uint64_t first_patch = 0;
   uint32_t patch_count = 0;
   uint32_t patch_stride = 1;  // Coprime to the count: the order that patches are visited in.
+  const uint32_t* bedrock_table = nullptr;  // For TabledBedrockColumns.
   Counters* counters = nullptr;
   Hit* hits = nullptr;
   uint64_t hit_capacity = 0;
@@ -129,13 +131,22 @@ __device__ __forceinline__ void match(const Query& query, uint32_t orientation,
   }
 }
 
+template <class Columns>
+__device__ __forceinline__ Columns make_field(const Launch& launch, int64_t seed, int64_t first_z) {
+  if constexpr (std::is_same_v<Columns, slime::TabledBedrockColumns>) {
+    return Columns(launch.bedrock_table, first_z);
+  } else {
+    return Columns(seed, first_z);
+  }
+}
+
 // A block takes a patch at a time. Lane l of each warp holds the band's word l. The warps share out
 // the columns, first to put the field's words into shared memory, and then to match the shape.
 //
 // `Columns` is a field of core/slime/columns.h. With ParityColumns this is the sieve's sweep, and
 // finds the hits of its first sort.
 template <class Columns>
-__global__ void __launch_bounds__(kBlockThreads)
+__global__ void __launch_bounds__(kBlockThreads, kLeastResidentBlocks)
     sweep_kernel(const __grid_constant__ Launch launch) {
   constexpr bool kSieve = std::is_same_v<Columns, slime::ParityColumns>;
   // The spare columns are read only for positions that are masked out.
@@ -161,7 +172,9 @@ __global__ void __launch_bounds__(kBlockThreads)
     const int64_t seed =
         launch.query.seed(slab.seeds.first + min(word.seed, slab.seeds.base() - 1));
 
-    const Columns field(seed, slab.z.at(word.first_row));
+    const auto field = make_field<Columns>(launch, seed, slab.z.at(word.first_row));
+    // Several loads from the table are in flight at once.
+#pragma unroll(std::is_same_v <Columns, slime::TabledBedrockColumns> ? 4 : 1)
     for (uint32_t column = warp; column < width + slab.reach.x; column += kBlockWarps) {
       words[column * kWarpLanes + lane] = field(slab.x.at(columns.first + column));
     }
@@ -215,6 +228,13 @@ __global__ void __launch_bounds__(kBlockThreads)
                   slab.word(band, index % kWarpLanes), threadIdx.x % kWarpLanes, sink);
   }
   sink.flush();
+}
+
+// A thread for each word from `first_word` on.
+__global__ void __launch_bounds__(kBlockThreads)
+    fill_bedrock_table_kernel(uint32_t* table, uint32_t first_word) {
+  const uint32_t index = first_word + blockIdx.x * kBlockThreads + threadIdx.x;
+  table[index] = slime::bedrock_table_word(index);
 }
 
 }  // namespace dowser::pattern

@@ -9,6 +9,9 @@ inline constexpr uint32_t kWarpLanes = 32;
 inline constexpr uint32_t kBlockWarps = 8;
 inline constexpr uint32_t kBlockThreads = kBlockWarps * kWarpLanes;
 
+// Asking for no more leaves the compiler enough registers to hold a field's 32 rows.
+inline constexpr uint32_t kLeastResidentBlocks = 2;
+
 // A thread matches this many columns at once, so that they share the decoding of each probe.
 inline constexpr uint32_t kMatchColumns = 4;
 // A warp looks whether all its positions have failed after every so many probes.
@@ -18,6 +21,11 @@ inline constexpr uint32_t kProbesBetweenVotes = 2;
 // which is also the least factor by which each further try is expected to cut the hits.
 inline constexpr size_t kLeastHitCapacity = size_t{1} << 16;
 inline constexpr size_t kHitsPerKeptRecord = 4;
+
+// Filling the table of Bedrock Edition costs as much as searching 2^32 positions without it.
+inline constexpr double kLeastTabledPositions = 6e9;
+inline constexpr double kTableSpeedUp = 300;
+inline constexpr uint32_t kTableLaunches = 128;
 
 inline constexpr double kLaunchSeconds = 0.1;
 inline constexpr double kNominalMultiprocessors = 132;  // Of the GPU that nominal rates are for.
