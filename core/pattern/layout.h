@@ -11,9 +11,6 @@
 
 namespace dowser::pattern {
 
-// No slab has more copies along x or z. It is enough for the world to be one slab.
-inline constexpr uint64_t kMaxCopiesAcross = 32;
-
 // How many copies of its base a slab may hold.
 struct Folding {
   uint64_t most_copies = 1;  // 1, or at least kMaxCopiesAcross squared.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "core/pattern/confirm.h"
 #include "core/text.h"
 
 namespace dowser::pattern {
@@ -51,7 +52,7 @@ Reach reach_of(const std::vector<Probe>& probes) {
 // costs some tens of times what the direct method pays for it, and one in a line of copies a few.
 Method choose_method(const Scope& scope, slime::Edition edition, uint32_t slime_count) {
   constexpr uint32_t kLeastAlone = 5;
-  constexpr uint32_t kLeastInLines = 3;
+  constexpr uint32_t kLeastInLines = kScreenProbes;
   constexpr uint64_t kLeastLineLength = uint64_t{8} * kPeriod;
   if (edition != slime::Edition::kJava) return Method::kDirect;
   uint64_t longest = consecutive(scope.seeds) ? scope.seeds.count() : 1;
@@ -63,7 +64,7 @@ Method choose_method(const Scope& scope, slime::Edition edition, uint32_t slime_
 }
 
 // A unit leaves at most 128 copies to test for each position of its patch, which bounds its time.
-// One GPU thread tests all of a candidate's copies, which bounds them too.
+// One GPU thread tests all of a candidate's copies, so they stop at 2^16, as CopyDraws needs too.
 Folding choose_folding(Method method, const Seeds& seeds, uint32_t slime_count) {
   if (method == Method::kDirect) return {};
   return {uint64_t{128} << std::min(slime_count, 9U), consecutive(seeds)};
@@ -102,7 +103,7 @@ PatternPlan::PatternPlan(std::string_view kind, Scope scope, slime::Edition edit
 
 double PatternPlan::nominal_rate(Backend backend) const {
   constexpr double kSweepUnitSeconds = 5e-5;
-  constexpr double kCopySeconds = 3e-9;
+  constexpr double kCopySeconds = 2e-9;
   constexpr double kJavaChunkSeconds = 5e-10;
   constexpr double kBedrockChunkSeconds = 4e-8;
   constexpr double kCoresInGpu = 500;

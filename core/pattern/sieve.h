@@ -14,7 +14,7 @@
 //
 // 1. All its slime chunks draw even. Moving by 2^17 along any axis flips every parity, so at the
 //    position of the base that it is a copy of, those chunks draw all even or all odd. An engine
-//    sweeps the base for such candidates, and confirm_copies() tests their even copies in full.
+//    sweeps the base for such candidates, and confirm.h tests their even copies in full.
 // 2. One of its slime chunks draws odd, and is retried. find_odd_hits() starts from those chunks.
 namespace dowser::pattern {
 
@@ -37,9 +37,10 @@ DOWSER_HD uint64_t sum_at(const Hit& hit, Probe probe) {
   return static_cast<uint64_t>(hit.seed) + slime::x_term(chunk.x) + slime::z_term(chunk.z);
 }
 
-DOWSER_HD bool is_java_hit(const Query& query, const Hit& hit) {
+// Takes the probes before `first_probe` on trust.
+DOWSER_HD bool is_java_hit(const Query& query, const Hit& hit, uint32_t first_probe = 0) {
   const Probe* probes = query.probes_of(hit.orientation);
-  for (uint32_t i = 0; i < query.probe_count; ++i) {
+  for (uint32_t i = first_probe; i < query.probe_count; ++i) {
     if (slime::is_slime_sum(sum_at(hit, probes[i])) != probes[i].slime) return false;
   }
   return true;
@@ -51,92 +52,6 @@ DOWSER_HD Hit moved(Hit hit, slime::Along along, uint64_t distance) {
   hit.position.x += static_cast<int64_t>(step(slime::Along::kX));
   hit.position.z += static_cast<int64_t>(step(slime::Along::kZ));
   return hit;
-}
-
-// Copies are tested a line at a time, one bit for each.
-inline constexpr uint32_t kLineCopies = 16;
-
-struct LineDraws {
-  uint32_t zero = 0;     // Those of the copies asked about whose first draw is a multiple of 10.
-  bool retried = false;  // True if any of them is retried, which makes `zero` worthless.
-};
-
-// Draws copy by copy. A CPU engine brings its own, with a lane for each copy.
-struct DrawEachCopy {
-  // So many probes are tried before looking whether any copy is left.
-  static constexpr uint32_t kEagerProbes = 1;
-
-  DOWSER_HD LineDraws operator()(const slime::CopyDraws& draws, uint32_t copies) const {
-    LineDraws line;
-    uint32_t highest = 0;
-    for_each_bit(copies, [&](uint32_t t) {
-      const uint32_t top = draws.top(t);
-      if (slime::draws_zero(top)) line.zero |= 1U << t;
-      highest = top > highest ? top : highest;
-    });
-    line.retried = highest >= slime::kFirstRetriedTop;
-    return line;
-  }
-};
-
-// Tests `count` copies from `first` on, probe by probe, so that each probe's set-up serves all the
-// copies that are still alive.
-template <class Draw, class Sink>
-DOWSER_HD void confirm_line(const Query& query, const Hit& first, slime::Along along,
-                            uint32_t count, const Draw& draw, Sink& sink) {
-  const Probe* probes = query.probes_of(first.orientation);
-  const uint32_t all = (1U << count) - 1;
-  uint32_t alive = all;
-  bool retried = false;
-  for (uint32_t i = 0; i < query.probe_count && (i < Draw::kEagerProbes || alive != 0); ++i) {
-    const LineDraws line =
-        draw(slime::CopyDraws(first.seed, probes[i].from(first.position), along), alive);
-    retried |= line.retried;
-    alive &= probes[i].slime ? line.zero : ~line.zero;
-  }
-  for_each_bit(retried ? all : alive, [&](uint32_t t) {
-    const Hit hit = moved(first, along, uint64_t{t} * slime::kCopyStep);
-    if (!retried || is_java_hit(query, hit)) report(hit, sink);
-  });
-}
-
-// Reports the hits of the first sort among a candidate's copies, itself included.
-template <class Draw, class Sink>
-DOWSER_HD void confirm_copies(const Query& query, const Slab& slab, const Candidate& candidate,
-                              const Draw& draw, Sink& sink) {
-  using slime::Along;
-  const Hit base = hit_at(query, slab, candidate);
-  const uint32_t odd = slime::draws_odd(sum_at(base, query.probes_of(base.orientation)[0])) ? 1 : 0;
-  if (!slab.has_copies()) {
-    if (odd == 0 && is_java_hit(query, base)) report(base, sink);
-    return;
-  }
-
-  // Lines run along the slab's longest axis, and start from each copy on the other two.
-  const Along along = slab.seeds.length > slab.x.length && slab.seeds.length > slab.z.length
-                          ? Along::kSeeds
-                          : (slab.x.length >= slab.z.length ? Along::kX : Along::kZ);
-  const uint32_t seed_copies = slab.seeds.copies(candidate.seed);
-  const uint32_t x_copies = slab.x.copies(candidate.column);
-  const uint32_t z_copies = slab.z.copies(candidate.row);
-  const uint32_t length =
-      along == Along::kSeeds ? seed_copies : (along == Along::kX ? x_copies : z_copies);
-  const Along outer = along == Along::kSeeds ? Along::kX : Along::kSeeds;
-  const Along inner = along == Along::kZ ? Along::kX : Along::kZ;
-  const uint32_t outer_copies = outer == Along::kX ? x_copies : seed_copies;
-  const uint32_t inner_copies = inner == Along::kX ? x_copies : z_copies;
-
-  for (uint32_t i = 0; i < outer_copies; ++i) {
-    for (uint32_t j = 0; j < inner_copies; ++j) {
-      const Hit start =
-          moved(moved(base, outer, uint64_t{i} * kPeriod), inner, uint64_t{j} * kPeriod);
-      for (uint32_t k = (odd + i + j) % 2; k < length; k += 2 * kLineCopies) {
-        const uint32_t left = (length - k + 1) / 2;
-        confirm_line(query, moved(start, along, uint64_t{k} * kPeriod), along,
-                     left < kLineCopies ? left : kLineCopies, draw, sink);
-      }
-    }
-  }
 }
 
 // The columns of a band's positions that are being searched.

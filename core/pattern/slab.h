@@ -21,6 +21,9 @@ inline constexpr uint32_t kWordRows = slime::kWordRows;
 inline constexpr uint32_t kBandWords = 31;      // Shapes reach into a 32nd: one for each GPU lane.
 inline constexpr uint32_t kPatchColumns = 256;  // With those that shapes reach into.
 
+// No slab has more copies along x or z. It is enough for the world to be one slab.
+inline constexpr uint64_t kMaxCopiesAcross = 32;
+
 // A slab's extent along one axis. Offsets count from `first`.
 struct Axis {
   uint64_t first = 0;  // A seed's index, or a coordinate in two's complement.

@@ -15,6 +15,13 @@ enum class Along { kSeeds, kX, kZ };
 // Copies this far apart have the same parity.
 inline constexpr uint32_t kCopyStep = 2 * kParityPeriod;
 
+inline constexpr auto kUpperScramble = static_cast<uint32_t>(kSumScramble >> 16);
+
+// The state_top of a sum, from its bits 16 to 47 and the part that its lower bits play.
+DOWSER_HD constexpr uint32_t top_of_upper(uint32_t upper, uint32_t from_lower) {
+  return (upper ^ kUpperScramble) * static_cast<uint32_t>(java::kMultiplier) + from_lower;
+}
+
 // The first draws of a chunk's copies t = 0, 1, ..., each kCopyStep further along one axis, in
 // 32-bit arithmetic.
 //
@@ -22,13 +29,13 @@ inline constexpr uint32_t kCopyStep = 2 * kParityPeriod;
 // the step vanishes, and keeps its low 18 bits. So all the copies' sums share their low 16 bits,
 // whose part in the draw is a constant, and the upper 32 follow from the products' upper halves.
 struct CopyDraws {
-  static constexpr auto kUpperScramble = static_cast<uint32_t>(kSumScramble >> 16);
-  static constexpr auto kMultiplier = static_cast<uint32_t>(java::kMultiplier);
+  CopyDraws() = default;
 
-  // Along the seeds, t must stay below 2^13.
+  // Along the seeds, t must stay below 2^15.
   DOWSER_HD CopyDraws(int64_t seed, Chunk chunk, Along along) {
     if (along == Along::kSeeds) {
-      linear_step = kCopyStep;
+      square_step = 1U << 16;  // So its upper half is t itself.
+      square_weight = kCopyStep >> 16;
     } else {
       const bool along_x = along == Along::kX;
       const auto coordinate = static_cast<uint32_t>(along_x ? chunk.x : chunk.z);
@@ -40,20 +47,19 @@ struct CopyDraws {
       linear_step = kCopyStep * (along_x ? kXLinear : kZLinear);
     }
     const uint64_t sum = static_cast<uint64_t>(seed) + x_term(chunk.x) + z_term(chunk.z);
-    const auto upper = static_cast<uint32_t>(sum >> 16);
-    fixed_upper = upper - moving_upper(0);
-    from_lower = state_top(sum) - (upper ^ kUpperScramble) * kMultiplier;
+    const auto first_upper = static_cast<uint32_t>(sum >> 16);
+    fixed_upper = first_upper - upper(0);
+    from_lower = state_top(sum) - top_of_upper(first_upper, 0);
   }
 
-  DOWSER_HD uint32_t moving_upper(uint32_t t) const {
-    return upper_half(square + t * square_step) * square_weight +
+  // Bits 16 to 47 of copy t's sum.
+  DOWSER_HD uint32_t upper(uint32_t t) const {
+    return fixed_upper + upper_half(square + t * square_step) * square_weight +
            upper_half(linear + t * linear_step);
   }
 
   // The state_top of copy t.
-  DOWSER_HD uint32_t top(uint32_t t) const {
-    return ((fixed_upper + moving_upper(t)) ^ kUpperScramble) * kMultiplier + from_lower;
-  }
+  DOWSER_HD uint32_t top(uint32_t t) const { return top_of_upper(upper(t), from_lower); }
 
   DOWSER_HD static uint32_t upper_half(uint32_t product) {
     return static_cast<uint32_t>(static_cast<int32_t>(product) >> 16);

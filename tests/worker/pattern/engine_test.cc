@@ -247,6 +247,15 @@ TEST_P(PatternEngineTest, FindsHitsOnChunksWhoseFirstDrawIsRetried) {
   }
 }
 
+TEST_P(PatternEngineTest, FindsHitsInTheLastCopiesOfTheLargestSlab) {
+  for (int round = 0; round < 10; ++round) {
+    const Chunk chunk = pick_chunk();
+    const int64_t seed = seed_with_sum(pick_from(slime::RetryTable::all().sums), chunk);
+    expect_found_once(read_off(seed, chunk, 14), {int64_t{1} << 33, 20, 20});
+    expect_found_once(read_off(pick(-99, 99), chunk, 14), {int64_t{1} << 33, 20, 20});
+  }
+}
+
 TEST_P(PatternEngineTest, CountsAHitWithTwoOddChunksOnce) {
   // From x to x + 1 the term grows by 4 (a / 2) x + a + b, so one can solve for a gap between sums.
   uint32_t inverse = 1;

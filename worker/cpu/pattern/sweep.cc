@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "core/pattern/confirm.h"
 #include "worker/cpu/slime/columns.h"
 
 // clang-format off
@@ -30,34 +31,52 @@ constexpr size_t kGroupVectors = 4;  // Columns are matched in groups, which sha
 constexpr size_t kGroupColumns = kGroupVectors * kLanes;
 constexpr size_t kMaxColumns = kMaxSweepPatches * kPatchColumns + kGroupColumns;
 
-// slime::CopyDraws, with a lane for each copy.
-struct DrawInLanes {
-  // Three probes overlap in the pipeline, and leave nine lines in ten with nothing.
-  static constexpr uint32_t kEagerProbes = 3;
-
-  LineDraws operator()(const slime::CopyDraws& draws, uint32_t /*copies*/) const {
+// PortableScreen, with a lane for each copy.
+class VectorScreen {
+ public:
+  explicit VectorScreen(const ScreenDraws& draws) {
     const Lanes d;
-    LineDraws line;
-    for (uint32_t first = 0; first < kLineCopies; first += kLanes) {
-      const Vector t = hn::Iota(d, first);
-      const Vector squares = upper_halves(draws.square, draws.square_step, t);
-      const Vector upper = hn::Add(hn::Add(hn::Mul(squares, hn::Set(d, draws.square_weight)),
-                                           upper_halves(draws.linear, draws.linear_step, t)),
-                                   hn::Set(d, draws.fixed_upper));
-      const Vector scrambled = hn::Xor(upper, hn::Set(d, slime::CopyDraws::kUpperScramble));
-      const Vector tops = hn::Add(hn::Mul(scrambled, hn::Set(d, slime::CopyDraws::kMultiplier)),
-                                  hn::Set(d, draws.from_lower));
-      line.zero |= simd::zero_draw_bits(d, tops) << first;
-      line.retried |= simd::any_retried(d, tops);
+    for (uint32_t i = 0; i < kScreenProbes; ++i) {
+      const slime::CopyDraws& each = draws[i];
+      from_lower_[i] = each.from_lower - each.top(0) % 2;
+      for (uint32_t first = 0; first < kLineCopies; first += kLanes) {
+        const Vector squares = upper_halves(each.square, each.square_step, first);
+        const Vector moving = hn::Add(hn::Mul(squares, hn::Set(d, each.square_weight)),
+                                      upper_halves(each.linear, each.linear_step, first));
+        uppers_[i][first / kLanes] = hn::Add(moving, hn::Set(d, each.fixed_upper));
+      }
     }
-    return line;
   }
 
-  static Vector upper_halves(uint32_t first, uint32_t step, Vector t) {
+  Screened operator()(const ScreenShifts& shifts) const {
     const Lanes d;
-    const Vector products = hn::Add(hn::Set(d, first), hn::Mul(hn::Set(d, step), t));
+    uint32_t passed = 0;
+    Vector highest_top = hn::Zero(d);
+    for (uint32_t first = 0; first < kLineCopies; first += kLanes) {
+      Vector highest_fifth = hn::Zero(d);
+      for (uint32_t i = 0; i < kScreenProbes; ++i) {
+        const Vector upper = hn::Add(uppers_[i][first / kLanes], hn::Set(d, shifts[i]));
+        const Vector top = hn::Add(hn::Mul(hn::Xor(upper, hn::Set(d, slime::kUpperScramble)),
+                                           hn::Set(d, static_cast<uint32_t>(java::kMultiplier))),
+                                   hn::Set(d, from_lower_[i]));
+        highest_top = hn::Max(highest_top, top);
+        highest_fifth = hn::Max(highest_fifth, hn::Mul(top, hn::Set(d, slime::kInverseOfFive)));
+      }
+      passed |= simd::mask_bits(d, hn::Lt(highest_fifth, hn::Set(d, UINT32_MAX / 5 + 1))) << first;
+    }
+    return {passed, simd::any_retried(d, highest_top)};
+  }
+
+ private:
+  static Vector upper_halves(uint32_t product, uint32_t step, uint32_t first_copy) {
+    const Lanes d;
+    const Vector products =
+        hn::Add(hn::Set(d, product), hn::Mul(hn::Set(d, step), hn::Iota(d, first_copy)));
     return hn::BitCast(d, hn::ShiftRight<16>(hn::BitCast(hn::RebindToSigned<Lanes>(), products)));
   }
+
+  Vector uppers_[kScreenProbes][kLineCopies / kLanes];
+  uint32_t from_lower_[kScreenProbes];
 };
 
 // The words of 32 rows, and of the 32 after them.
@@ -133,7 +152,7 @@ HWY_INLINE void confirm_matches(const Query& query, const Slab& slab, const Cand
     for_each_bit(matches.bits[i], [&](uint32_t bit) HWY_ATTR {
       const Candidate candidate{first.seed, first.column + matches.columns[i], first.row + bit,
                                 first.orientation};
-      confirm_copies(query, slab, candidate, DrawInLanes(), sink);
+      confirm_copies<VectorScreen>(query, slab, candidate, sink);
     });
   }
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "core/pattern/confirm.h"
 #include "core/pattern/query.h"
 #include "core/pattern/sieve.h"
 #include "core/pattern/slab.h"
@@ -86,8 +87,8 @@ class CandidateQueue {
     __syncwarp();
     if (lane_ < taken) {
       const uint4 slot = slots_[count_ + lane_];
-      confirm_copies(sink.launch.query, sink.launch.slab, {slot.x, slot.y, slot.z, slot.w},
-                     DrawEachCopy(), sink);
+      confirm_copies<PortableScreen>(sink.launch.query, sink.launch.slab,
+                                     {slot.x, slot.y, slot.z, slot.w}, sink);
     }
     __syncwarp();
   }

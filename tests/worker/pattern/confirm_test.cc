@@ -1,0 +1,72 @@
+// The screen that the GPU runs, run on the host.
+#include "core/pattern/confirm.h"
+
+#include <gtest/gtest.h>
+
+#include <random>
+#include <set>
+#include <tuple>
+
+#include "core/pattern/pattern_plan.h"
+
+namespace dowser::pattern {
+namespace {
+
+using Places = std::multiset<std::tuple<int64_t, int64_t, int64_t>>;
+
+struct PlaceSink {
+  void keep(const Hit& hit) { places.emplace(hit.seed, hit.position.x, hit.position.z); }
+
+  Ranker ranker;
+  uint64_t tally = 0;
+  Places places;
+};
+
+Places plain_copies(const Shape& shape, const Slab& slab, const Candidate& candidate) {
+  Places places;
+  for (uint64_t seed = candidate.seed; seed < slab.seeds.length; seed += kPeriod) {
+    for (uint64_t x = candidate.column; x < slab.x.length; x += kPeriod) {
+      for (uint64_t z = candidate.row; z < slab.z.length; z += kPeriod) {
+        const Chunk position{slab.x.at(x), slab.z.at(z)};
+        if (shape.matches(slime::Edition::kJava, slab.seeds.at(seed), position)) {
+          places.emplace(seed, position.x, position.z);
+        }
+      }
+    }
+  }
+  return places;
+}
+
+TEST(ConfirmTest, FindsTheHitsAmongACandidatesCopies) {
+  const Shape shape = Shape::parse("#.#/?#?");
+  std::mt19937_64 random(1);
+  size_t hit_count = 0;
+  for (const auto& [seeds, width, height] :
+       {std::tuple{1, 32, 32}, {1, 7, 31}, {5, 12, 3}, {200, 2, 2}, {1000, 1, 1}}) {
+    const auto length = [](int periods) { return int64_t{periods} * kPeriod - kPeriod / 2; };
+    const Scope scope{Area::of_chunks({-99, 5}, {length(width), length(height)}),
+                      Seeds::range(0, length(seeds)),
+                      {}};
+    const PatternPlan plan("pattern", scope, slime::Edition::kJava, orientations_of(shape, false));
+    const Query query = plan.query(plan.probes().data(), nullptr);
+    const Slab slab = plan.layout().first_part({0, 1}).slab;
+    const auto offset = [&](const Axis& axis) {
+      return static_cast<uint32_t>(random() % axis.base());
+    };
+    for (int round = 0; round < 200; ++round) {
+      const Candidate candidate{offset(slab.seeds), offset(slab.x), offset(slab.z), 0};
+      const auto odd = [&](int probe) {
+        return slime::draws_odd(sum_at(hit_at(query, slab, candidate), query.probes[probe]));
+      };
+      PlaceSink sink;
+      if (odd(0) == odd(1) && odd(0) == odd(2))
+        confirm_copies<PortableScreen>(query, slab, candidate, sink);
+      ASSERT_EQ(sink.places, plain_copies(shape, slab, candidate));
+      hit_count += sink.tally;
+    }
+  }
+  EXPECT_GT(hit_count, 100);
+}
+
+}  // namespace
+}  // namespace dowser::pattern
