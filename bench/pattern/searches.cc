@@ -1,4 +1,5 @@
 // Squares and patterns, beside a scalar test of each position.
+#include <functional>
 #include <memory>
 #include <string>
 #include <utility>
@@ -43,12 +44,11 @@ struct Job {
   Area area = Area::world();
   std::function<Seeds()> seeds = [] { return Seeds::one(kSeed); };
   Edition edition = Edition::kJava;
-  std::optional<Block> nearest;
 };
 
 void add(std::string name, const Job& job) {
   const auto plan = [job](Seeds seeds) {
-    const Scope scope{job.area, std::move(seeds), {.top = 1024, .nearest = job.nearest}};
+    const Scope scope{job.area, std::move(seeds), {.top = 1024}};
     return std::make_unique<PatternPlan>("pattern", scope, job.edition, job.shape);
   };
   bench::add({.name = std::move(name),
@@ -68,19 +68,19 @@ Seeds scattered_seeds() {
 }
 
 bool add_all() {
-  const Area spawn = Area::of_chunks({-100, -100}, {99, 99});
-  for (const int side : {5, 3, 2, 1}) {
-    add("squares -n " + std::to_string(side) + " --world", {square(side)});
+  const std::string seed = " --seed " + std::to_string(kSeed);
+  for (const int side : {5, 3, 1}) {
+    add("squares -n " + std::to_string(side) + " --world" + seed, {square(side)});
   }
-  add("squares -n 2 --world --nearest 0,0", {.shape = square(2), .nearest = Block{0, 0}});
   // Too small to have copies.
-  add("squares -n 5 --radius 1000000", {square(5), Area::around({0, 0}, 1'000'000)});
+  add("squares -n 5 --radius 1000000" + seed, {square(5), Area::around({0, 0}, 1'000'000)});
   // As many positions as a world has.
+  const Area spawn = Area::of_chunks({-100, -100}, {99, 99});
   add("squares -n 5 --seeds 0:350000000 --chunks -100,-100,99,99",
       {square(5), spawn, [] { return Seeds::range(0, 350'000'000); }});
-  add("squares -n 5 --seeds-file (a million) --chunks -100,-100,99,99",
+  add("squares -n 5 --seeds-file SEEDS_FILE --chunks -100,-100,99,99",
       {square(5), spawn, scattered_seeds});
-  add("pattern '###?/#.##/##.#' --any-orientation --world",
+  add("pattern '###?/#.##/##.#' --any-orientation --world" + seed,
       {orientations_of(Shape::parse("###?/#.##/##.#"), true)});
   add("squares -n 4 --edition bedrock --world",
       {.shape = square(4), .seeds = [] { return Seeds(); }, .edition = Edition::kBedrock});
