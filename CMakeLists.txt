@@ -45,7 +45,12 @@ dowser_library(server TREES server EXCLUDE server/web
                LINK dowser_kinds dowser_net SQLiteCpp SQLite::SQLite3 gRPC::grpc++_reflection)
 dowser_embed(dowser_server migrations/embedded.h migration_files migrations/*.sql)
 
-dowser_library(client TREES client EXCLUDE client/main.cc LINK dowser_server dowser_worker)
+dowser_library(pictures TREES pictures LINK dowser_kinds PNG::PNG)
+dowser_library(web TREES server/web
+               LINK dowser_server dowser_pictures OpenSSL::SSL PkgConfig::HTTPLIB PkgConfig::PROMETHEUS)
+dowser_embed(dowser_web server/web/embedded.h web_files server/web/assets/*)
+
+dowser_library(client TREES client EXCLUDE client/main.cc LINK dowser_web dowser_worker)
 if(EXISTS ${PROJECT_SOURCE_DIR}/client/main.cc)
   dowser_program(dowser FILES client/main.cc LINK dowser_client)
 endif()

@@ -50,6 +50,7 @@ Command make_root() {
       .subcommands = {
           run_command(),
           best_command(),
+          inspect_command(),
           coverage_command(),
           import_command(),
           serve_command(),

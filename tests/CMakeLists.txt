@@ -25,6 +25,8 @@ foreach(finder IN LISTS DOWSER_FINDERS)
 endforeach()
 dowser_test(worker FOLDERS worker TREES worker/loop LINK dowser_worker)
 dowser_test(server TREES server net EXCLUDE server/web LINK dowser_server)
+dowser_test(pictures TREES pictures LINK dowser_pictures)
+dowser_test(web TREES server/web LINK dowser_web)
 dowser_test(client TREES client LINK dowser_client)
 dowser_test(fuzz FOLDERS fuzz EXCLUDE fuzz/libfuzzer_entry.cc LINK dowser_coxeter_engines dowser_net)
 

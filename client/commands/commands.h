@@ -27,6 +27,9 @@ Command delete_command();
 Command best_command();
 Command coverage_command();
 
+// ../inspect/inspect.cc
+Command inspect_command();
+
 // import.cc
 Command import_command();
 

@@ -8,6 +8,7 @@
 #include "client/commands/commands.h"
 #include "client/commands/local_worker.h"
 #include "client/flags/common_flags.h"
+#include "client/flags/dashboard_flag.h"
 #include "client/flags/kind_flags.h"
 #include "client/io/files.h"
 #include "client/io/quantities.h"
@@ -93,6 +94,7 @@ class LocalServer {
 
 void run(const KindSyntax& syntax, const Arguments& arguments, Console& console) {
   const DeviceOptions device_options = read_device_options(arguments);
+  const std::optional<HostPort> http = read_dashboard_address(arguments);
   v1::SubmitJobRequest request = read_job(syntax, arguments, console);
   request.set_reuse(true);
 
@@ -100,6 +102,7 @@ void run(const KindSyntax& syntax, const Arguments& arguments, Console& console)
   const std::unique_ptr<OutputFile> table = open_table(arguments);
   std::future<OpenDevices> opening = std::async(std::launch::async, open_devices, device_options);
   LocalServer server(arguments, console);
+  const std::unique_ptr<Dashboard> dashboard = open_dashboard(server.get(), http, console);
   OpenDevices devices = opening.get();
 
   JobApi& api = server.get().api();
@@ -129,6 +132,11 @@ void run(const KindSyntax& syntax, const Arguments& arguments, Console& console)
     throw;
   }
   if (table) report.save_table(*table);
+  if (dashboard && console.out_is_terminal()) {  // A script expects it to end.
+    worker.reset();
+    console.notice("The dashboard stays until Ctrl-C.");
+    wait_for_stop(console.interruption().token(), std::nullopt);
+  }
 }
 
 // The request id makes a second try safe where only the answer was lost.
@@ -222,7 +230,11 @@ Command run_command() {
                      "dowser run clump --radius 5000"},
                     {"Where to stand in a slime farm",
                      "dowser run farm --seed 8675309 --radius 5000"}}},
-      {output_flags(Output::kRecords), device_flags(), {"Storage", {database_flag()}}}, run);
+      {output_flags(Output::kRecords),
+       device_flags(),
+       dashboard_flags(),
+       {"Storage", {database_flag()}}},
+      run);
 }
 
 Command submit_command() {

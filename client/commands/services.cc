@@ -8,6 +8,7 @@
 
 #include "client/commands/commands.h"
 #include "client/flags/common_flags.h"
+#include "client/flags/dashboard_flag.h"
 #include "client/remote/connection.h"
 #include "core/text.h"
 #include "core/version.h"
@@ -40,7 +41,9 @@ ServerOptions read_server_options(const Arguments& arguments, const Console& con
 void serve(const Arguments& arguments, Console& console) {
   const std::stop_token stop = console.interruption().token();
   const ServerOptions options = read_server_options(arguments, console);
-  const Server server(options);
+  const std::optional<HostPort> http = read_dashboard_address(arguments);
+  Server server(options);
+  const std::unique_ptr<Dashboard> dashboard = open_dashboard(server, http, console);
   console.notice(fmt::format("Dowser {} is listening on {}, with the database {}", kVersion,
                              server.address(), options.database.string()));
   if (server.tls() != nullptr) {
@@ -114,6 +117,7 @@ Command serve_command() {
               fmt::format("Where workers and clients reach it (default: {})", kDefaultAddress)},
              {"--audit", "PERCENT",
               "The share of each device's time spent checking others (default: 1; 0 for none)"}}},
+           dashboard_flags(),
            {"Access",
             {{"--auth", "", "Demand TLS and a token on loopback too"},
              {"--advertise", "HOST:PORT",

@@ -1,0 +1,169 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "client/commands/commands.h"
+#include "client/flags/common_flags.h"
+#include "client/flags/kind_flags.h"
+#include "client/flags/world_flags.h"
+#include "client/io/files.h"
+#include "client/io/rows.h"
+#include "core/density/farm.h"
+#include "core/directions.h"
+#include "core/kinds/kind.h"
+#include "core/kinds/scope_spec.h"
+#include "pictures/poster.h"
+#include "pictures/survey.h"
+#include "pictures/terminal.h"
+
+namespace dowser {
+namespace {
+
+// One subcommand, which reads its world and shape as the search of `kind` does.
+struct Sight {
+  std::string name;
+  std::string kind;
+  std::string summary;
+  Example example;
+};
+
+v1::JobSpec read_spec(const KindSyntax& syntax, const Arguments& arguments, Console& console) {
+  v1::JobSpec spec = syntax.read(arguments, console).spec;
+  spec.mutable_area()->set_world(true);
+  try {
+    NormalJob job = kind_of(spec).normalize(spec, {});
+    for (const std::string& notice : job.notices) console.notice(notice);
+    return std::move(job.spec);
+  } catch (const Error& error) {
+    // A search's message offers flags for many seeds, which a picture has no use for.
+    if (std::string_view(error.what()).find("--seeds") == std::string_view::npos) throw;
+    refuse("this picture needs the world's seed; give --seed or --level");
+  }
+}
+
+Record read_position(const v1::JobSpec& spec, const Arguments& arguments) {
+  arguments.allow_one_of({"--at", "--at-chunk"});
+  std::optional<Block> block = read_block(arguments, "--at");
+  if (const std::optional<Block> chunk = read_block(arguments, "--at-chunk")) {
+    block = low_corner({chunk->x, chunk->z});
+  }
+  if (!block) refuse("say where to look: --at X,Z in blocks, or --at-chunk X,Z");
+
+  const int64_t seed = spec.seeds().one();
+  if (spec.has_farm() || (spec.has_clump() && spec.clump().layer() != "slime")) {
+    return {.seed = seed, .x = block->x, .z = block->z};
+  }
+  return {.seed = seed, .x = chunk_of(*block).x, .z = chunk_of(*block).z};
+}
+
+void list_chunks_to_dig(const v1::FarmSpec& farm, const Record& stand, Format format,
+                        Console& console) {
+  const auto rows = make_row_writer(
+      format, {"chunk_x", "chunk_z", "from_x", "from_z", "to_x", "to_z", "blocks"}, console);
+  for (const density::FarmChunk& dug : density::farm_chunks(edition_of(farm.game()), stand.seed,
+                                                            {stand.x, stand.z}, farm.height())) {
+    const Block from = low_corner(dug.chunk);
+    rows->add({dug.chunk.x, dug.chunk.z, from.x, from.z, from.x + kChunkBlocks - 1,
+               from.z + kChunkBlocks - 1, int64_t{dug.blocks}});
+  }
+  rows->finish();
+}
+
+void save_poster(const pictures::Scene& scene, const std::string& path, Console& console) {
+  OutputFile file(path);
+  file.write(pictures::draw_poster(scene));
+  file.commit();
+  console.notice(fmt::format("Wrote {}.", quote_path(path)));
+}
+
+void inspect(const KindSyntax& syntax, const Arguments& arguments, Console& console) {
+  const v1::JobSpec spec = read_spec(syntax, arguments, console);
+  const Record position = read_position(spec, arguments);
+  const pictures::Scene scene =
+      pictures::survey(spec, position, arguments.integer("--margin", 0, pictures::kMaxMargin));
+  const std::optional<std::string> path = arguments.text("--png");
+  const Format format = read_format(arguments);
+
+  if (path == "-") {
+    if (console.out_is_terminal()) refuse("--png - writes a PNG; send it to a file or a pipe");
+    if (format != Format::kTable) refuse("--png - and --format both need standard output");
+    console.print(pictures::draw_poster(scene));
+    return;
+  }
+  if (path) save_poster(scene, *path, console);
+  if (format == Format::kTable) {
+    console.print(path ? pictures::caption_of(scene)
+                       : pictures::draw_text(scene, console.wants_color()));
+    const Place place = *kind_of(spec).presenter(spec)->place(position);
+    console.print(fmt::format("\nGo there:  {}\n", teleport_line(place)));
+    if (spec.has_farm())
+      console.print("\nChunks to dig, with their corners and blocks in range:\n");
+  }
+  if (spec.has_farm()) list_chunks_to_dig(spec.farm(), position, format, console);
+}
+
+Command sight_command(const Sight& sight) {
+  const KindSyntax& syntax = *std::ranges::find(kind_syntaxes(), sight.kind, &KindSyntax::name);
+  FlagGroup place{
+      "Place", {{"--at", "X,Z", "The position, in blocks"}, {"--at-chunk", "X,Z", "Or in chunks"}}};
+  for (const Flag& flag : syntax.shape_flags) {
+    const bool only_widens_search =
+        flag.name == "--overlapping" || flag.name == "--any-orientation";
+    if (!only_widens_search) place.flags.push_back(flag);
+  }
+  const FlagGroup picture{
+      "Picture",
+      {{"--png", "FILE", "Draw to a PNG file instead of the terminal; - is standard output"},
+       {"--margin", "N",
+        fmt::format("Show N cells around the shape, up to {}", pictures::kMaxMargin)}}};
+  return {.name = sight.name,
+          .summary = sight.summary,
+          .operands = syntax.operands,
+          .groups = {place, world_flags(SeedChoice::kOne), picture,
+                     output_flags(sight.kind == "farm" ? Output::kList : Output::kMessage)},
+          .examples = {sight.example},
+          .action = [&syntax](const Arguments& arguments, Console& console) {
+            inspect(syntax, arguments, console);
+          }};
+}
+
+}  // namespace
+
+Command inspect_command() {
+  const std::vector<Sight> sights{
+      {"clump",
+       "clump",
+       "The clump that holds a block, or a slime chunk",
+       {"The largest clump known in 1.12", "dowser inspect clump --at 21783512,-800011"}},
+      {"slime",
+       "cluster",
+       "The slime chunks around a place",
+       {"Around your base", "dowser inspect slime --seed 8675309 --at 120,-340"}},
+      {"squares",
+       "squares",
+       "A square of slime chunks, from its corner",
+       {"Check a hit", "dowser inspect squares -n 3 --seed 42 --at-chunk 100,-250"}},
+      {"pattern",
+       "pattern",
+       "A pattern of slime chunks, from its corner",
+       {"Check a hit", "dowser inspect pattern '###/#.#/###' --seed 42 --at-chunk 100,-250"}},
+      {"cluster",
+       "cluster",
+       "The slime chunks under a mask",
+       {"Count a disc", "dowser inspect cluster --mask disc --seed 42 --at-chunk 100,-250"}},
+      {"farm",
+       "farm",
+       "The spawning range around a player, and the chunks to dig",
+       {"A plan to build from", "dowser inspect farm --seed 42 --at 1600,-4000 --png farm.png"}}};
+  Command command{.name = "inspect",
+                  .summary = "Draw one place, in the terminal or as a PNG",
+                  .description =
+                      "It measures the place with plain code that the searches do not use, so it "
+                      "confirms a record. It needs no GPU, coordinator or database.",
+                  .operands = {.name = "KIND"},
+                  .examples = {sights.front().example, sights.back().example}};
+  for (const Sight& sight : sights) command.subcommands.push_back(sight_command(sight));
+  return command;
+}
+
+}  // namespace dowser

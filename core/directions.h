@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "core/geometry.h"
+#include "core/presenter.h"
+
+// How a player gets to a place.
+namespace dowser {
+
+// Where a portal to the place stands in the other dimension.
+Block across_portal(const Place& place);
+
+// "/tp X Y Z". At bedrock, Y is just over the floor or under the roof, which is usually in rock.
+std::string teleport_line(const Place& place);
+
+// "dowser inspect ...", as it must be typed in a shell.
+std::string inspect_line(const Place& place);
+
+}  // namespace dowser

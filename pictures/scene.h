@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/geometry.h"
+
+namespace dowser::pictures {
+
+enum class Material { kBedrock, kNetherBedrock, kSlime };
+
+struct Look {
+  bool set = false;     // Bedrock, or a slime chunk.
+  bool marked = false;  // Part of the clump, under the shape or the mask, or in spawning range.
+  bool amiss = false;   // Not what the shape demands.
+};
+
+// A player over a farm, whose spawning range cuts through chunks.
+struct Stand {
+  Block block;
+  int64_t height = 0;
+};
+
+// One place, measured and ready to draw. North (-z) is up. All its text is ASCII.
+struct Scene {
+  std::string title;  // "Clump of 64 blocks"
+  std::string world;  // "1.7 to 1.12 overworld bedrock, y = 4"
+  std::vector<std::string> facts;
+  std::string caveat;  // What the model leaves out; may be empty.
+
+  Material material = Material::kBedrock;
+  CellRect window;          // A square of blocks, or of chunks for slime.
+  std::vector<Look> looks;  // Row by row from the north-west.
+
+  Cell pin;  // The place's position.
+  std::string pin_name;
+  std::string marked_name;  // What the cells that are set and marked are called.
+  std::optional<Stand> stand;
+
+  bool cells_are_chunks() const { return material == Material::kSlime; }
+
+  // Takes a cell of the window.
+  const Look& at(Cell cell) const {
+    return looks[static_cast<size_t>((cell.z - window.z0) * window.width() + cell.x - window.x0)];
+  }
+};
+
+}  // namespace dowser::pictures

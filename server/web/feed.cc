@@ -1,0 +1,85 @@
+#include "server/web/feed.h"
+
+#include <algorithm>
+#include <string>
+
+#include "core/error.h"
+#include "core/kinds/kind.h"
+
+namespace dowser::web {
+namespace {
+
+constexpr int kLifeOverCost = 10;
+constexpr std::chrono::steady_clock::duration kLongestLife = std::chrono::seconds(5);
+constexpr size_t kMostPresenters = 1000;
+
+Snapshot read_snapshot(JobApi& api) {
+  Snapshot snapshot;
+  v1::ListJobsRequest jobs;
+  jobs.set_newest_first(true);
+  do {
+    v1::ListJobsResponse page = api.list_jobs(jobs);
+    std::ranges::move(*page.mutable_jobs(), std::back_inserter(snapshot.jobs));
+    jobs.set_page_token(page.next_page_token());
+  } while (!jobs.page_token().empty());
+
+  v1::ListWorkersRequest workers;
+  do {
+    v1::ListWorkersResponse page = api.list_workers(workers);
+    std::ranges::move(*page.mutable_workers(), std::back_inserter(snapshot.devices));
+    workers.set_page_token(page.next_page_token());
+  } while (!workers.page_token().empty());
+  return snapshot;
+}
+
+}  // namespace
+
+std::string_view state_of(const v1::Job& job) {
+  if (job.state() == v1::JOB_STATE_RUNNING) return "running";
+  if (job.state() == v1::JOB_STATE_PAUSED) return "paused";
+  if (job.state() == v1::JOB_STATE_DONE) return "done";
+  return job.state() == v1::JOB_STATE_CANCELLED ? "cancelled" : "failed";
+}
+
+std::string_view state_of(const v1::Worker& device) {
+  if (device.trust() == v1::TRUST_QUARANTINED) return "quarantined";
+  if (!device.connected()) return "offline";
+  return device.job_id() == 0 ? "idle" : "working";
+}
+
+std::shared_ptr<const Snapshot> Feed::snapshot() {
+  const std::lock_guard lock(snapshot_mutex_);
+  const auto start = std::chrono::steady_clock::now();
+  if (snapshot_ && start < snapshot_expiry_) return snapshot_;
+  snapshot_ = std::make_shared<const Snapshot>(read_snapshot(api_));
+  const auto end = std::chrono::steady_clock::now();
+  snapshot_expiry_ = end + std::min(kLifeOverCost * (end - start), kLongestLife);
+  return snapshot_;
+}
+
+v1::Job Feed::job(int64_t id) const {
+  v1::GetJobRequest request;
+  request.set_job(std::to_string(id));
+  return api_.get_job(request).job();
+}
+
+std::shared_ptr<const Presenter> Feed::presenter(int64_t id) {
+  const std::lock_guard lock(presenters_mutex_);
+  if (const auto found = presenters_.find(id); found != presenters_.end()) return found->second;
+  if (presenters_.size() >= kMostPresenters) presenters_.clear();
+  try {
+    const v1::JobSpec spec = job(id).spec();
+    return presenters_.emplace(id, kind_of(spec).presenter(spec)).first->second;
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::kNotFound && error.code() != ErrorCode::kInvalid) throw;
+    return nullptr;
+  }
+}
+
+void Feed::check_health() const {
+  v1::ListJobsRequest request;
+  request.set_page_size(1);
+  api_.list_jobs(request);
+}
+
+}  // namespace dowser::web

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string_view>
+#include <vector>
+
+#include "core/presenter.h"
+#include "server/job_api.h"
+
+namespace dowser::web {
+
+// The names that the page and the metrics use, in the order that lists have.
+inline constexpr std::array<std::string_view, 5> kJobStates{"running", "paused", "failed", "done",
+                                                            "cancelled"};
+inline constexpr std::array<std::string_view, 4> kDeviceStates{"quarantined", "working", "idle",
+                                                               "offline"};
+
+std::string_view state_of(const v1::Job& job);
+std::string_view state_of(const v1::Worker& device);
+
+struct Snapshot {
+  std::vector<v1::Job> jobs;  // Newest first, without their specs.
+  std::vector<v1::Worker> devices;
+};
+
+// Reads the coordinator for all viewers and scrapers together, so that many cost little more than
+// one. Any thread may call it.
+class Feed {
+ public:
+  explicit Feed(JobApi& api) : api_(api) {}
+
+  JobApi& api() const { return api_; }
+
+  // Every job and device. One snapshot serves for ten times as long as it took to read, but at most
+  // five seconds: a small fleet is always fresh, and a large one is not read without a pause.
+  std::shared_ptr<const Snapshot> snapshot();
+
+  v1::Job job(int64_t id) const;
+
+  // Null if the job is gone, or of a kind that this release lacks.
+  std::shared_ptr<const Presenter> presenter(int64_t id);
+
+  // Throws unless the coordinator answers and can read its database.
+  void check_health() const;
+
+ private:
+  JobApi& api_;
+
+  std::mutex snapshot_mutex_;
+  std::shared_ptr<const Snapshot> snapshot_;
+  std::chrono::steady_clock::time_point snapshot_expiry_;
+
+  std::mutex presenters_mutex_;
+  std::map<int64_t, std::shared_ptr<const Presenter>> presenters_;  // No id is used twice.
+};
+
+}  // namespace dowser::web

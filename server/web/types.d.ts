@@ -1,0 +1,93 @@
+// What views.cc sends to the page.
+
+interface Place {
+  x: number;
+  y: number | null;
+  z: number;
+  dimension: "overworld" | "nether";
+  in_world: boolean;
+  portal_x: number;
+  portal_z: number;
+  teleport: string;
+  inspect: string;
+  picture: string;
+}
+
+interface Find {
+  headline: string;
+  place: Place | null;
+}
+
+interface Job {
+  id: number;
+  name: string;
+  kind: string;
+  description: string;
+  state: "running" | "paused" | "failed" | "done" | "cancelled";
+  failure: string;
+  waiting_reason: string;
+  outdated: boolean;
+  priority: number;
+  create_time_ms: number;
+  active_seconds: number;
+  progress: number;
+  work_name: string;
+  total_work: number;
+  done_work: number;
+  rate: number;
+  seconds_left: number | null;
+  worker_count: number;
+  record_count: number;
+  cut_short: boolean;
+  best: Find | null;
+}
+
+interface JobDetail extends Job {
+  has_area: boolean;
+  has_many_seeds: boolean;
+  tally_name: string;
+  tally: string;
+  caveats: string[];
+}
+
+interface Device {
+  name: string;
+  device: string;
+  model: string;
+  version: string;
+  state: "quarantined" | "working" | "idle" | "offline";
+  unseen_seconds: number;
+  passed_audit_count: number;
+  quarantine_reason: string;
+  job_id: number;
+  rate: number;
+  work_name: string;
+}
+
+interface List<Item> {
+  items: Item[];
+  page: number;
+  page_count: number;
+  match_count: number;
+  state_counts: Record<string, number>;
+}
+
+interface RecordPage {
+  columns: string[];
+  records: (Find & { cells: (string | number | boolean | null)[] })[];
+  page_size: number;
+  next_page_token: string;
+}
+
+// The three layers are those of GetJobMapResponse, in base64.
+interface JobMap {
+  x: number;
+  z: number;
+  cell_blocks: number;
+  columns: number;
+  rows: number;
+  searched: string;
+  leased: string;
+  waiting: string;
+  records: Find[];
+}
