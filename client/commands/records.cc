@@ -139,7 +139,7 @@ void best_of_world(const Arguments& arguments, Console& console) {
     console.notice("No job has searched that world for that shape; 'dowser jobs' lists them all.");
   }
   if (last_page.unfinished_job_count() > 0) {
-    console.warn(fmt::format("this answer is partial: {} of its {} did not finish yet",
+    console.warn(fmt::format("this answer is partial, with {} of {} unfinished",
                              last_page.unfinished_job_count(),
                              counted(last_page.job_count(), "job")));
   }

@@ -43,7 +43,7 @@ class CsvWriter : public RowWriter {
 
   void add(const Row& row) override {
     std::string line;
-    for (const Value& value : row) line += csv_cell(value) + ",";
+    for (const Value& value : row) line.append(csv_cell(value)).push_back(',');
     line.back() = '\n';
     console_.print(line);
   }
@@ -79,16 +79,11 @@ class TableWriter : public RowWriter {
   }
 
   void add(const Row& row) override {
-    std::vector<std::string> cells;
-    for (size_t at = 0; at < row.size(); ++at) {
-      const auto* fraction = std::get_if<double>(&row[at]);
-      cells.push_back(fraction != nullptr ? fmt::format("{:.3f}", *fraction) : plain_text(row[at]));
-      if (is_text(row[at])) columns_.at(at).holds_text = true;
-    }
-    measure(cells);
-    held_.push_back(std::move(cells));
+    held_.push_back(measured_cells(row));
     if (held_.size() >= kMaxHeldRows) flush();
   }
+
+  void make_room(const Row& widest) override { measured_cells(widest); }
 
   void flush() override {
     if (held_.empty()) return;
@@ -108,6 +103,17 @@ class TableWriter : public RowWriter {
     size_t width = 0;
     bool holds_text = false;  // Text is set flush left, and numbers flush right.
   };
+
+  std::vector<std::string> measured_cells(const Row& row) {
+    std::vector<std::string> cells;
+    for (size_t at = 0; at < row.size(); ++at) {
+      const auto* fraction = std::get_if<double>(&row[at]);
+      cells.push_back(fraction != nullptr ? fmt::format("{:.3f}", *fraction) : plain_text(row[at]));
+      if (is_text(row[at])) columns_.at(at).holds_text = true;
+    }
+    measure(cells);
+    return cells;
+  }
 
   void measure(const std::vector<std::string>& cells) {
     for (size_t at = 0; at < cells.size(); ++at) {
@@ -145,7 +151,10 @@ std::unique_ptr<RowWriter> make_row_writer(Format format, std::vector<std::strin
 std::string json_object(const std::vector<std::string>& columns, const Row& row) {
   std::string object = "{";
   for (size_t at = 0; at < columns.size(); ++at) {
-    object += fmt::format("{}\"{}\": {}", at == 0 ? "" : ", ", columns[at], json_value(row.at(at)));
+    object.append(at == 0 ? "\"" : ", \"")
+        .append(columns[at])
+        .append("\": ")
+        .append(json_value(row.at(at)));
   }
   return object + "}";
 }

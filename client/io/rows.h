@@ -25,6 +25,9 @@ class RowWriter {
   // One value for each column.
   virtual void add(const Row& row) = 0;
 
+  // Makes a table's columns wide enough for a row like this one, which is not printed.
+  virtual void make_room(const Row& /*widest*/) {}
+
   // Prints what a table is holding back to measure its columns.
   virtual void flush() {}
 

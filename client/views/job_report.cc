@@ -65,13 +65,9 @@ void JobReport::follow(const std::function<void(const v1::Job&)>& on_news) {
       job_.spec().has_area() && job_.active_seconds() > 0
           ? ", at " + format_rate(job_.total_work() / job_.active_seconds(), job_.work_name())
           : "";
-  const bool rows_are_open = writer_ != nullptr;
-  const auto say_done = [&] {
-    if (!was_done) console_.notice(fmt::format("Done in {}{}.", time, rate));
-  };
-  if (!rows_are_open) say_done();
+  // Not in the middle of batches that are already printing.
+  if (!was_done && !writer_) console_.notice(fmt::format("Done in {}{}.", time, rate));
   print({});
-  if (rows_are_open) say_done();
 }
 
 void JobReport::wait_until_ended(const std::function<void(const v1::Job&)>& on_news) {
@@ -171,26 +167,26 @@ void JobReport::warn(const Selection& selection) const {
   if (job_.outdated()) {
     console_.warn("a fix to the model has outdated these records; run the search again");
   }
-  const std::string kept = counted(job_.record_count(), "record");
-  const bool picks = selection.vicinity.has_value();
+  warn_of_dropped_records(selection);
+}
+
+void JobReport::warn_of_dropped_records(const Selection& selection) const {
   if (has_batches(job_.spec())) {
-    if (picks || selection.top > size_t{1}) {
-      console_.warn(
-          fmt::format("job {} kept only the best of each batch, and the records that it "
-                      "dropped could change this list; search again without --batch",
-                      id_));
-    }
-  } else if (job_.cut_short() && job_.spec().ranking().all()) {
+    if (!selection.vicinity && selection.top <= size_t{1}) return;
     console_.warn(
-        fmt::format("the list was cut short at {}, and the dropped ones could change it; "
-                    "search a smaller area, or for something rarer",
-                    kept));
-  } else if (job_.cut_short() && (picks || selection.top > job_.record_count())) {
-    console_.warn(
-        fmt::format("job {} kept only {}, and those that it dropped could change this "
-                    "list; search again with a larger --top",
-                    id_, kept));
+        fmt::format("job {} kept only the best of each batch, and the records that it "
+                    "dropped could change this list; search again without --batch",
+                    id_));
+    return;
   }
+  const bool wanted_all = job_.spec().ranking().all();
+  const bool wants_more = selection.top ? *selection.top > job_.record_count() : wanted_all;
+  if (!job_.cut_short() || !(wants_more || selection.vicinity)) return;
+  console_.warn(fmt::format(
+      "job {} was cut short at {}, and those that it dropped could change this list; {}", id_,
+      counted(job_.record_count(), "record"),
+      wanted_all ? "search a smaller area, or for something rarer"
+                 : "search again with a larger --top"));
 }
 
 RecordWriter& JobReport::writer(const Selection& selection) {

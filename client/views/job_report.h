@@ -50,6 +50,7 @@ class JobReport {
   void read_output(uint64_t unit, const std::function<void(const std::string&)>& use);
   std::vector<std::string> remarks(const Selection& selection) const;
   void warn(const Selection& selection) const;
+  void warn_of_dropped_records(const Selection& selection) const;
   RecordWriter& writer(const Selection& selection);
   void call(const std::function<void()>& request);
 

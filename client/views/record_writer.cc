@@ -95,21 +95,11 @@ class RecordTable : public WriterBase {
 
   void add(const Record& record, int64_t job_id) override {
     if (!rows_) start(record);
-    const Row all = presenter().row(record, list_.read_output);
-    Row row;
-    for (const size_t at : shown_) row.push_back(all.at(at));
-    if (const std::optional<Place> found = presenter().place(record)) {
-      add_directions(*found, row);
-      if (list_.across_jobs)
-        row.emplace_back(job_id == 0 ? "imported" : fmt::format("job {}", job_id));
-      const bool outside =
-          column("in_world") < all.size() && all[column("in_world")] == Value(false);
-      row.emplace_back(std::string(outside ? "past the world border" : ""));
-      // Rows come best first, but for batches.
-      if (!best_ || (has_batches(spec()) && !list_.near && record.score > best_->score))
-        best_ = record;
-    }
-    rows_->add(row);
+    rows_->add(row_of(record, job_id));
+    // Rows come best first, but for batches.
+    const bool is_best =
+        !best_ || (has_batches(spec()) && !list_.near && record.score > best_->score);
+    if (is_best && spec().has_area()) best_ = record;
   }
 
   void flush() override {
@@ -139,6 +129,29 @@ class RecordTable : public WriterBase {
     }
     console_.print("\n");
     rows_ = make_row_writer(Format::kTable, std::move(headings), console_);
+    if (has_batches(spec())) rows_->make_room(row_of(widest_batch_record(), 0));
+  }
+
+  // Batches are printed as they finish, so the columns cannot wait to see them all.
+  Record widest_batch_record() const {
+    const BlockRect bounds = area_of(spec().area()).bounds();
+    const int64_t reach = std::max({-bounds.x0, -bounds.z0, bounds.x1, bounds.z1});
+    const uint64_t last_batch = (spec().area().tiles().end() - 1) / spec().clump().batch_tiles();
+    return {.x = -reach, .z = -reach, .batch = static_cast<int64_t>(last_batch)};
+  }
+
+  Row row_of(const Record& record, int64_t job_id) const {
+    const Row all = presenter().row(record, list_.read_output);
+    Row row;
+    for (const size_t at : shown_) row.push_back(all.at(at));
+    const std::optional<Place> found = presenter().place(record);
+    if (!found) return row;
+    add_directions(*found, row);
+    if (list_.across_jobs)
+      row.emplace_back(job_id == 0 ? "imported" : fmt::format("job {}", job_id));
+    const bool outside = all.at(column("in_world")) == Value(false);
+    row.emplace_back(std::string(outside ? "past the world border" : ""));
+    return row;
   }
 
   Block origin() const {

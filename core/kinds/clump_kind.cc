@@ -93,7 +93,8 @@ class ClumpPresenter final : public Presenter {
   std::optional<Place> place(const Record& record) const override {
     Place place{block_of(record), field().is_nether() ? Dimension::kNether : Dimension::kOverworld};
     std::vector<std::string>& words = place.inspect_arguments;
-    words = {"clump", field().is_slime() ? "--at-chunk" : "--at", fmt::format("{},{}", record.x, record.z), "--layer", spec_.clump().layer()};
+    words = {"clump", field().is_slime() ? "--at-chunk" : "--at",
+             fmt::format("{},{}", record.x, record.z), "--layer", spec_.clump().layer()};
     if (!field().is_slime()) {
       place.y = field().y();
       words.insert(words.end(), {"--mc", choice_.version});

@@ -30,7 +30,8 @@ DOWSER_HD uint32_t multiply_add_high(uint32_t a, uint32_t b, uint64_t addend) {
   uint32_t high;
   asm("{.reg .u32 low; mad.lo.cc.u32 low, %1, %2, %3; madc.hi.u32 %0, %1, %2, %4;}"
       : "=r"(high)
-      : "r"(a), "r"(b), "r"(static_cast<uint32_t>(addend)), "r"(static_cast<uint32_t>(addend >> 32)));
+      : "r"(a), "r"(b), "r"(static_cast<uint32_t>(addend)),
+        "r"(static_cast<uint32_t>(addend >> 32)));
   return high;
 #else
   return static_cast<uint32_t>((uint64_t{a} * b + addend) >> 32);

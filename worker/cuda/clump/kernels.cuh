@@ -81,8 +81,10 @@ __device__ __forceinline__ void list_retry_chunks(const Launch& launch, const Wa
 // Each warp takes strips until none is left. Warps that wait on memory, in outlines or in the scan
 // for retries, leave the arithmetic units to those that sweep.
 template <class Source, int kSteps>
-__global__ __launch_bounds__(Source::kBlockWarps* kWarpLanes, 1) void sweep_kernel(
-    const __grid_constant__ Launch launch, const __grid_constant__ typename Source::Setup setup) {
+__global__ __launch_bounds__(Source::kBlockWarps* kWarpLanes,
+                             1) void sweep_kernel(const __grid_constant__ Launch launch,
+                                                  const __grid_constant__
+                                                  typename Source::Setup setup) {
   extern __shared__ uint4 shared_memory[];
   auto& shared = *reinterpret_cast<BlockShared<Source>*>(shared_memory);
   Source::share(setup, launch.bundles[launch.first_bundle], shared.source);

@@ -188,7 +188,8 @@ class TableSource {
       : setup_(setup),
         shared_(shared),
         first_column_(view.x & kLaneWords),
-        table_address_(static_cast<uint32_t>(__cvta_generic_to_shared(shared.table() + first_column_))),
+        table_address_(
+            static_cast<uint32_t>(__cvta_generic_to_shared(shared.table() + first_column_))),
         top_seed_(bedrock::chunk_seed(view.bundle.chunk_at(0, view.x, 0))) {}
 
   __device__ __forceinline__ void start_chunk(int32_t z) {

@@ -105,7 +105,8 @@ class LaneShrinker {
     if (step < kExactSteps) {
       below.east = east_of(south, step);
 #pragma unroll
-      for (int i = 0; i < kLast; ++i) out.words[i] = shrink(cells[i], cells[i + 1], south[i], south[i + 1]);
+      for (int i = 0; i < kLast; ++i)
+        out.words[i] = shrink(cells[i], cells[i + 1], south[i], south[i + 1]);
       out.words[kLast] = shrink(cells[kLast], above.east, south[kLast], below.east);
     } else {
 #pragma unroll
@@ -141,7 +142,8 @@ struct StripTask {
   }
 };
 
-// The survivors from the task's first row up to `end_row` are among a lane's `row_count` noted rows.
+// The survivors from the task's first row up to `end_row` are among a lane's `row_count` noted
+// rows.
 struct SweptRows {
   int32_t end_row;
   int row_count;
@@ -228,7 +230,8 @@ class Pursuit {
 // Follows the first `count` survivors. Walks differ much in length, so a lane that has finished
 // takes another survivor while the others go on.
 template <class Probe>
-__device__ __forceinline__ void follow_survivors(const StripTask& task, Probe& probe, uint32_t count,
+__device__ __forceinline__ void follow_survivors(const StripTask& task, Probe& probe,
+                                                 uint32_t count,
                                                  const OutputList<Candidate>& candidates) {
   Pursuit pursuit;
   uint32_t taken = 0;
@@ -245,9 +248,10 @@ __device__ __forceinline__ void follow_survivors(const StripTask& task, Probe& p
 }
 
 // Lists the survivors of one noted row of each lane, after `count` others. Returns the new count.
-__device__ __forceinline__ uint32_t gather_row(const StripTask& task, const SweptRows& swept, int slot,
-                                               uint32_t count) {
-  const SurvivorRow row = slot < swept.row_count ? task.scratch->rows[slot][lane_index()] : SurvivorRow{};
+__device__ __forceinline__ uint32_t gather_row(const StripTask& task, const SweptRows& swept,
+                                               int slot, uint32_t count) {
+  const SurvivorRow row =
+      slot < swept.row_count ? task.scratch->rows[slot][lane_index()] : SurvivorRow{};
   const int32_t z = row.z - task.steps;
   const uint32_t counted = task.first_row <= z && z < swept.end_row ? task.used_windows() : 0;
   const LaneWords words{row.left.x,  row.left.y,  row.left.z,  row.left.w,
@@ -268,8 +272,8 @@ __device__ __forceinline__ uint32_t gather_row(const StripTask& task, const Swep
 }
 
 template <class Probe>
-__device__ __forceinline__ void follow_rows(const StripTask& task, const SweptRows& swept, Probe probe,
-                                            const OutputList<Candidate>& candidates) {
+__device__ __forceinline__ void follow_rows(const StripTask& task, const SweptRows& swept,
+                                            Probe probe, const OutputList<Candidate>& candidates) {
   for (int slot = 0; __any_sync(kAllLanes, slot < swept.row_count);) {
     uint32_t count = 0;
     while (count < kGatheredSurvivors && __any_sync(kAllLanes, slot < swept.row_count)) {
