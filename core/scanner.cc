@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <optional>
 #include <string>
 
 #include "core/error.h"
@@ -13,6 +12,8 @@ namespace dowser {
 namespace {
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+bool is_visible_ascii(char letter) { return letter > ' ' && letter <= '~'; }
 
 int fold_case(char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; }
 
@@ -40,21 +41,24 @@ void Scanner::expect_end() const {
 }
 
 std::string_view Scanner::read_digits(std::string_view what) {
-  const std::string_view digits = leading_digits();
+  const std::string_view digits(rest_.begin(), std::ranges::find_if_not(rest_, is_digit));
   if (digits.empty()) reject(what);
   skip(digits.size());
   return digits;
 }
 
 uint32_t Scanner::read_number(std::string_view what, uint32_t least, uint32_t most) {
-  const std::string_view digits = leading_digits();
-  const std::optional<uint64_t> number = parse_unsigned(digits);
-  if (!number || *number < least || *number > most) {
+  uint64_t number = 0;
+  size_t length = 0;
+  while (length < rest_.size() && is_digit(rest_[length]) && number <= most) {
+    number = number * 10 + (rest_[length++] - '0');
+  }
+  if (length == 0 || number < least || number > most) {
     reject(least == most ? fmt::format("{} {}", what, least)
                          : fmt::format("{} from {} to {}", what, least, with_commas(most)));
   }
-  skip(digits.size());
-  return static_cast<uint32_t>(*number);
+  skip(length);
+  return static_cast<uint32_t>(number);
 }
 
 void Scanner::reject(std::string_view expected) const {
@@ -63,10 +67,11 @@ void Scanner::reject(std::string_view expected) const {
                      at_end() ? "nothing more" : quote(rest_), hint_));
 }
 
-std::string_view Scanner::leading_digits() const {
-  return {rest_.begin(), std::ranges::find_if_not(rest_, is_digit)};
+void Scanner::skip(size_t bytes) {
+  rest_.remove_prefix(bytes);
+  // This runs ten times in each of a million lines, so the usual cases go without trim().
+  while (rest_.starts_with(' ')) rest_.remove_prefix(1);
+  if (!at_end() && !is_visible_ascii(rest_.front())) rest_ = trim(rest_);
 }
-
-void Scanner::skip(size_t bytes) { rest_ = trim(rest_.substr(bytes)); }
 
 }  // namespace dowser

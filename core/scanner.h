@@ -31,7 +31,6 @@ class Scanner {
   [[noreturn]] void reject(std::string_view expected) const;
 
  private:
-  std::string_view leading_digits() const;
   void skip(size_t bytes);
 
   std::string_view rest_;  // Never starts with a blank.

@@ -71,8 +71,8 @@ std::vector<Claim> parse_claims(std::string_view bytes) {
   for (LineReader lines(text); lines.next();) {
     numbered.push_back({read_claim(lines), lines.number()});
   }
-  std::ranges::sort(numbered, {},
-                    [](const NumberedClaim& one) { return std::pair(one.claim.id, one.line); });
+  const auto order = [](const NumberedClaim& one) { return std::pair(one.claim.id, one.line); };
+  if (!std::ranges::is_sorted(numbered, {}, order)) std::ranges::sort(numbered, {}, order);
 
   std::vector<Claim> claims;
   claims.reserve(numbered.size());

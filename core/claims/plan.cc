@@ -22,7 +22,7 @@ double ClaimsPlan::work_in(Interval units) const {
 }
 
 double ClaimsPlan::nominal_rate(Backend backend) const {
-  return backend == Backend::kCpu ? 4e5 : 5e6;
+  return backend == Backend::kCpu ? 3e5 : 3e6;
 }
 
 uint64_t ClaimsPlan::memory_bytes(uint64_t /*unit*/, Backend /*backend*/) const {

@@ -50,7 +50,7 @@ double CoxeterPlan::work_in(Interval units) const {
 }
 
 double CoxeterPlan::nominal_rate(Backend backend) const {
-  return backend == Backend::kCpu ? 7e6 : 5e9;
+  return backend == Backend::kCpu ? 7e6 : 4e9;
 }
 
 uint64_t CoxeterPlan::memory_bytes(uint64_t unit, Backend /*backend*/) const {

@@ -30,6 +30,7 @@ TEST(ClaimsFile, ABadLineIsRefusedWithItsNumber) {
            {"#2 @ 1,1 2x2", "expected ':', but found '2x2'"},
            {"#2 @ 1,1: -2x2", "expected a width from 0 to 4,294,967,295"},
            {"#2 @ 1,4294967296: 2x2", "expected a y offset"},
+           {"#18446744073709551618 @ 1,1: 2x2", "expected an id"},
            {"#2 @ 1 0,1: 2x2", "expected ','"},
            {"#2 @ 1,1: 2x", "expected a height"},
            {"#2 @ 1,1: 2x2.5", "expected nothing more"},

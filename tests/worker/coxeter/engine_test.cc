@@ -16,7 +16,7 @@
 namespace dowser::coxeter {
 namespace {
 
-// Tables with more cells than this take a minute in all, so they are a test of their own.
+// Tables with more cells than this take minutes in all, so they are a test of their own.
 constexpr uint64_t kLargeTableCells = 1'000'000;
 
 class CoxeterEngine : public test::EngineTest {

@@ -72,8 +72,10 @@ class CornerSorter {
 };
 
 // Each level halves the runs of the one before, until there is a run for every thread.
-std::vector<std::vector<Run>> split_for_threads(Run whole, size_t thread_count) {
-  std::vector<std::vector<Run>> levels = {{whole}};
+using Levels = std::vector<std::vector<Run>>;
+
+Levels split_for_threads(Run whole, size_t thread_count) {
+  Levels levels = {{whole}};
   while (levels.back().size() < thread_count && levels.back().front().size() >= kShortRun) {
     std::vector<Run> halves;
     for (const Run run : levels.back()) halves.insert(halves.end(), {run.low(), run.high()});
@@ -82,17 +84,33 @@ std::vector<std::vector<Run>> split_for_threads(Run whole, size_t thread_count) 
   return levels;
 }
 
+// Parts the keys at each level's middles, so that the last level's runs can be sorted apart.
+std::vector<Key> sorted_y_keys(const std::vector<Rectangle>& rectangles, const Levels& levels,
+                               ThreadPool& pool) {
+  std::vector<Key> keys(rectangles.size() * kSideCount);
+  for (uint32_t corner = 0; corner < keys.size(); ++corner) {
+    keys[corner] = y_key(rectangles.data(), corner);
+  }
+  Key* const first = keys.data();
+  for (const std::vector<Run>& level : levels) {
+    pool.for_each(level.size(), [&](uint64_t i, size_t) {
+      const Run run = level[i];
+      if (&level == &levels.back()) {
+        std::sort(first + run.begin, first + run.end);
+      } else {
+        std::nth_element(first + run.begin, first + run.low().end, first + run.end);
+      }
+    });
+  }
+  return keys;
+}
+
 std::vector<Corner> sweep(const std::vector<Rectangle>& rectangles, const Monitor& monitor,
                           ThreadPool& pool) {
   const auto corner_count = static_cast<uint32_t>(rectangles.size() * kSideCount);
-  std::vector<Key> y_keys(corner_count);
-  for (uint32_t corner = 0; corner < corner_count; ++corner) {
-    y_keys[corner] = y_key(rectangles.data(), corner);
-  }
-  std::ranges::sort(y_keys);
-
+  const Levels levels = split_for_threads({0, corner_count}, pool.thread_count());
+  const std::vector<Key> y_keys = sorted_y_keys(rectangles, levels, pool);
   CornerSorter sorter({rectangles.data(), y_keys.data(), corner_count}, monitor);
-  const auto levels = split_for_threads({0, corner_count}, pool.thread_count());
   pool.for_each(levels.back().size(), [&](uint64_t i, size_t) { sorter.sort(levels.back()[i]); });
   for (auto level = levels.rbegin() + 1; level != levels.rend(); ++level) {
     pool.for_each(level->size(), [&](uint64_t i, size_t) { sorter.merge_halves((*level)[i]); });
