@@ -28,7 +28,8 @@ dowser_test(server TREES server net EXCLUDE server/web LINK dowser_server)
 dowser_test(pictures TREES pictures LINK dowser_pictures)
 dowser_test(web TREES server/web LINK dowser_web)
 dowser_test(client TREES client LINK dowser_client)
-dowser_test(fuzz FOLDERS fuzz EXCLUDE fuzz/libfuzzer_entry.cc LINK dowser_coxeter_engines dowser_net)
+dowser_test(fuzz FOLDERS fuzz EXCLUDE fuzz/libfuzzer_entry.cc
+            FILES ../client/cli/arguments.cc LINK dowser_coxeter_engines dowser_net)
 
 # The system tests drive the built program from outside.
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)

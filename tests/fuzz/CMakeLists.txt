@@ -11,6 +11,7 @@ pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmpxx)
 
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 set(patterns
+    client/cli/arguments.cc
     core/area.cc core/detail.cc core/encoding.cc core/scanner.cc core/seeds.cc core/spiral.cc
     core/text.cc core/bedrock/version.cc core/claims/claims.cc core/coxeter/*.cc
     core/density/mask.cc core/import/*.cc core/level/*.cc core/pattern/shape.cc

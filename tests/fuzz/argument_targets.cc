@@ -1,4 +1,5 @@
 // The readers of what users type.
+#include "client/cli/arguments.h"
 #include "core/area.h"
 #include "core/bedrock/version.h"
 #include "core/coxeter/classify.h"
@@ -88,6 +89,16 @@ void read_address(std::string_view input) {
   require(parse_host_port(address).text() == address, "an address reads back");
 }
 
+void read_duration(std::string_view input) {
+  const double seconds = parse_duration_seconds(input);
+  require(seconds > 0 && seconds <= 1e9, "a clock can add the duration");
+}
+
+void read_percent(std::string_view input) {
+  const double percent = parse_percent(input);
+  require(percent >= 0 && percent <= 100, "a percentage is from 0 to 100");
+}
+
 }  // namespace
 
 std::vector<Target> argument_targets() {
@@ -103,6 +114,8 @@ std::vector<Target> argument_targets() {
       {"pattern", read_pattern, {"#.?/##."}},
       {"mask", read_mask, {"ring", "disc", "32x7"}},
       {"version", read_version, {"1.12.2", "v1.21.4-pre1", "26.1", "20w10a"}},
+      {"duration", read_duration, {"90", "1h30m", "2d", "1:30:00"}},
+      {"percent", read_percent, {"2.5%", "100"}},
       {"address", read_address, {"localhost:7419", "[::1]:1"}},
   };
 }

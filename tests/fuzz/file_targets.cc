@@ -10,6 +10,7 @@
 #include "core/races/races.h"
 #include "core/seeds.h"
 #include "core/text.h"
+#include "net/endpoint.h"
 #include "tests/fuzz/targets.h"
 
 namespace dowser::fuzz {
@@ -73,6 +74,20 @@ void read_record_file(std::string_view input) {
   require(parse_record_file(clean) == lines, "records read back the same");
 }
 
+// With a made-up token, and a certificate whose key was thrown away.
+constexpr const char* kAccessLine =
+    "dowser1,localhost:7419,token,"
+    "MIIBLDCB36ADAgECAhRAn183lJ8e40vBBlWbSEZWu9nryjAFBgMrZXAwDDEKMAgGA1UEAwwBZDAeFw0yNjEyMjUx"
+    "NTI4NDRaFw0yNjEyMjYxNTI4NDRaMAwxCjAIBgNVBAMMAWQwKjAFBgMrZXADIQAWHy63pPsk2dVz01fbAdJ2PFA1"
+    "ApR1gtwvKZtrvRiEXqNTMFEwHQYDVR0OBBYEFBGo298O5AKX2szAsuh0IJ4vwO3EMB8GA1UdIwQYMBaAFBGo298O"
+    "5AKX2szAsuh0IJ4vwO3EMA8GA1UdEwEB/wQFMAMBAf8wBQYDK2VwA0EAYk8U+WpNwpDo8Ga5XUoTOvpu5tg4UQ+K"
+    "n3qn9fFwqNeWMH9o2FyNWDVAYTDaB5lOvqqnvpxvqEK+2q4OQ5IXAw==";
+
+void read_access_file(std::string_view input) {
+  const std::string line = format_access_line(parse_access_line(input));
+  require(format_access_line(parse_access_line(line)) == line, "an access line reads back");
+}
+
 // One named tag of Minecraft's binary format. A compound's payload is its members and a zero.
 std::string tag(char type, const std::string& name, const std::string& payload) {
   constexpr char kCompound = 10;
@@ -105,6 +120,7 @@ std::vector<Target> file_targets() {
        {"Time: 7 05\nDistance: 9 004\n", "time:4294967297\ndistance:4611686020574871551"}},
       {"seeds-file", read_seeds_file, {"# Mine\n-42\nglacier\n99999999999999999999\n"}},
       {"record-file", read_record_file, {"Searched: 0-1000 Best found: 41 @ (-804, 18837)\n"}},
+      {"access-file", read_access_file, {kAccessLine}},
       {"level-dat", [](std::string_view input) { parse_level_dat(input); }, level_samples()},
       {"world-gen-settings",
        [](std::string_view input) { parse_world_gen_settings(input); },
