@@ -102,7 +102,7 @@ DOWSER_HD void confirm_sheet(const Query& query, const Sheet& sheet, Sink& sink)
   }
 }
 
-// A candidate's copies that draw even, as sheets. Copy (i, j, k) along the three axes is one of
+// A candidate's copies that draw even. Copy (i, j, k) along the three axes is one of
 // them when i + j + k has the parity of the candidate's own draws.
 class EvenCopies {
  public:
@@ -114,6 +114,19 @@ class EvenCopies {
         z_copies_(slab.z.copies(candidate.row)),
         along_seeds_(slab.seeds.copies(0) > slab.x.copies(0) * slab.z.copies(0)),
         along_x_(slab.x.length >= slab.z.length) {}
+
+  // Too few to repay the set-up of a sheet.
+  DOWSER_HD bool few() const { return seed_copies_ * x_copies_ * z_copies_ <= kLineCopies; }
+
+  // Calls visit(hit) for each.
+  template <class Visit>
+  DOWSER_HD void for_each(Visit&& visit) const {
+    for (uint32_t seed = 0; seed < seed_copies_; ++seed) {
+      for (uint32_t x = 0; x < x_copies_; ++x) {
+        for (uint32_t z = (odd_ + seed + x) % 2; z < z_copies_; z += 2) visit(copy(seed, x, z));
+      }
+    }
+  }
 
   // Whichever way of cutting them up gives fewer sheets.
   DOWSER_HD uint32_t sheet_count() const {
@@ -181,11 +194,13 @@ DOWSER_HD void confirm_copies(const Query& query, const Slab& slab, const Candid
                               Sink& sink) {
   const Hit base = hit_at(query, slab, candidate);
   const bool odd = slime::draws_odd(sum_at(base, query.probes_of(base.orientation)[0]));
-  if (!slab.has_copies()) {
-    if (!odd && is_java_hit(query, base)) report(base, sink);
+  const EvenCopies copies(slab, candidate, base, odd);
+  if (copies.few()) {
+    copies.for_each([&](const Hit& hit) {
+      if (is_java_hit(query, hit)) report(hit, sink);
+    });
     return;
   }
-  const EvenCopies copies(slab, candidate, base, odd);
   for (uint32_t index = 0; index < copies.sheet_count(); ++index) {
     const Sheet sheet = copies.sheet(index);
     if (sheet.line_count != 0) confirm_sheet<Screen>(query, sheet, sink);

@@ -48,18 +48,25 @@ Reach reach_of(const std::vector<Probe>& probes) {
   return reach;
 }
 
-// The sieve leaves one position in 2^k to be tested, for a shape of k slime chunks. A lone position
-// costs some tens of times what the direct method pays for it, and one in a line of copies a few.
+// The sieve leaves one position in 2^k to be tested, for a shape of k slime chunks. Testing one
+// alone costs some tens of times what the direct method pays for it, and one among many copies a
+// few.
 Method choose_method(const Scope& scope, slime::Edition edition, uint32_t slime_count) {
   constexpr uint32_t kLeastAlone = 5;
-  constexpr uint32_t kLeastInLines = kScreenProbes;
-  constexpr uint64_t kLeastLineLength = uint64_t{8} * kPeriod;
+  constexpr uint64_t kManyCopies = 128;
   if (edition != slime::Edition::kJava) return Method::kDirect;
-  uint64_t longest = consecutive(scope.seeds) ? scope.seeds.count() : 1;
+  const auto periods = [](uint64_t length, uint64_t most) {
+    return std::min((length - 1) / kPeriod + 1, most);
+  };
+  const uint64_t seed_copies =
+      consecutive(scope.seeds) ? periods(scope.seeds.count(), kManyCopies) : 1;
+  uint64_t copies = 0;
   for (const ChunkRect& rect : scope.area.chunk_rects()) {
-    longest = std::max(longest, static_cast<uint64_t>(std::max(rect.width(), rect.height())));
+    copies = std::max(copies, seed_copies *
+                                  periods(static_cast<uint64_t>(rect.width()), kMaxCopiesAcross) *
+                                  periods(static_cast<uint64_t>(rect.height()), kMaxCopiesAcross));
   }
-  const uint32_t least = longest >= kLeastLineLength ? kLeastInLines : kLeastAlone;
+  const uint32_t least = copies >= kManyCopies ? kScreenProbes : kLeastAlone;
   return slime_count >= least ? Method::kSieve : Method::kDirect;
 }
 

@@ -64,10 +64,6 @@ struct Slab {
   uint32_t patch_width = 0;   // Columns of positions.
   uint32_t band_patches = 0;  // Patches are numbered band by band.
 
-  DOWSER_HD constexpr bool has_copies() const {
-    return seeds.length > kPeriod || x.length > kPeriod || z.length > kPeriod;
-  }
-
   // `lane` runs from 0 to kBandWords, which is the next band's first word.
   DOWSER_HD constexpr Word word(uint32_t band, uint32_t lane) const {
     const uint32_t index = band * kBandWords + lane;

@@ -7,7 +7,7 @@
 #include <set>
 #include <tuple>
 
-#include "core/pattern/pattern_plan.h"
+#include "core/pattern/shape.h"
 
 namespace dowser::pattern {
 namespace {
@@ -39,17 +39,15 @@ Places plain_copies(const Shape& shape, const Slab& slab, const Candidate& candi
 
 TEST(ConfirmTest, FindsTheHitsAmongACandidatesCopies) {
   const Shape shape = Shape::parse("#.#/?#?");
+  const Probe probes[] = {{0, 0, true}, {2, 0, true}, {1, 1, true}, {1, 0, false}};
+  const Query query{.probes = probes, .probe_count = 4, .slime_probe_count = 3};
   std::mt19937_64 random(1);
   size_t hit_count = 0;
   for (const auto& [seeds, width, height] :
-       {std::tuple{1, 32, 32}, {1, 7, 31}, {5, 12, 3}, {200, 2, 2}, {1000, 1, 1}}) {
-    const auto length = [](int periods) { return int64_t{periods} * kPeriod - kPeriod / 2; };
-    const Scope scope{Area::of_chunks({-99, 5}, {length(width), length(height)}),
-                      Seeds::range(0, length(seeds)),
-                      {}};
-    const PatternPlan plan("pattern", scope, slime::Edition::kJava, orientations_of(shape, false));
-    const Query query = plan.query(plan.probes().data(), nullptr);
-    const Slab slab = plan.layout().first_part({0, 1}).slab;
+       {std::tuple{1, 32, 32}, {1, 7, 31}, {2, 3, 2}, {5, 12, 3}, {200, 2, 2}, {1000, 1, 1}}) {
+    const auto length = [](uint64_t periods) { return periods * kPeriod - kPeriod / 2; };
+    const Slab slab{
+        {0, length(seeds)}, {random() % 9999, length(width)}, {random() % 9999, length(height)}};
     const auto offset = [&](const Axis& axis) {
       return static_cast<uint32_t>(random() % axis.base());
     };

@@ -198,15 +198,20 @@ TEST_P(PatternEngineTest, AgreesOnTheSpiralsRectangles) {
 TEST_P(PatternEngineTest, AgreesOnFarApartCopiesAlongEachAxis) {
   const int64_t period = kPeriod;
   const auto periods = [&](int64_t count) { return count * period - pick(0, period - 1); };
-  const std::vector<Extent> extents = {
-      {1, periods(32), 3},          {1, 5, periods(70)},
-      {periods(75), 4, 3},          {1, periods(3), periods(4)},
-      {2, periods(9), periods(2)},  {periods(2), periods(2), periods(3)},
-      {periods(3), periods(2), 40}, {1, period + 1, period}};
+  const std::vector<Extent> extents = {{1, periods(32), 3},
+                                       {1, 5, periods(70)},
+                                       {periods(175), 4, 3},
+                                       {1, periods(11), periods(12)},
+                                       {1, periods(3), periods(4)},
+                                       {2, periods(9), periods(2)},
+                                       {periods(2), periods(2), periods(3)},
+                                       {periods(3), periods(2), 40},
+                                       {1, period + 1, period}};
   for (const Extent& extent : extents) {
-    const int64_t longest = std::max({extent.seeds, extent.width, extent.height});
+    const int64_t copies = ceil_div(extent.seeds, period) * ceil_div(extent.width, period) *
+                           ceil_div(extent.height, period);
     const Sighting sighting =
-        read_off(pick(-1'000'000, 1'000'000), pick_chunk(), longest > 8 * period ? 3 : 5);
+        read_off(pick(-1'000'000, 1'000'000), pick_chunk(), copies >= 128 ? 3 : 5);
     const PatternPlan plan = plan_of(sighting.shape, scope_around(sighting, extent));
     SCOPED_TRACE(sighting.shape.text() + " in " + plan.scope()->area.describe());
     ASSERT_EQ(plan.method(), Method::kSieve);
@@ -218,15 +223,20 @@ TEST_P(PatternEngineTest, AgreesOnFarApartCopiesAlongEachAxis) {
 }
 
 TEST_P(PatternEngineTest, EveryInstructionSetAgreesOnCopies) {
-  const Scope scope{area_from(pick_chunk(), 32 * kPeriod, 4), Seeds::one(pick(0, 999)), {}};
-  const PatternPlan plan = plan_of(Shape::parse("#.#/?#?"), scope);
-  test::on_each_instruction_set(GetParam(), [&] {
-    expect_plain_findings(plan, {5, 9}, Cutoff::none(), 500);
-  });
+  const std::vector<Scope> scopes = {
+      {area_from(pick_chunk(), 20, 20), Seeds::range(-99, 140 * kPeriod), {}},
+      {area_from(pick_chunk(), 32 * kPeriod, 4), Seeds::range(7, 4 * kPeriod), {}}};
+  for (const Scope& scope : scopes) {
+    const PatternPlan plan = plan_of(Shape::parse("#.#/?#?"), scope);
+    ASSERT_EQ(plan.method(), Method::kSieve);
+    test::on_each_instruction_set(GetParam(), [&] {
+      expect_plain_findings(plan, {5, 6}, Cutoff::none(), 500);
+    });
+  }
 }
 
 TEST_P(PatternEngineTest, FindsHitsOnChunksWhoseFirstDrawIsRetried) {
-  const int64_t many = 9 * int64_t{kPeriod} + 77;
+  const int64_t many = 18 * int64_t{kPeriod} + 77;
   const std::vector<Extent> extents = {{1, 1, 1},       {1, 700, 2100},          {9, 200, 200},
                                        {1, many, 50},   {1, 50, many},           {many, 9, 9},
                                        {1, many, many}, {many, 200'000, 200'000}};
