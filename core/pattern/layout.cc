@@ -20,7 +20,8 @@ class Comb {
   Comb(Axis axis, Interval offsets) : axis_(axis), offsets_(offsets.clipped({0, axis.base()})) {}
 
   double size() const {
-    return static_cast<double>(offsets_.size() * (axis_.length / kPeriod) +
+    const uint64_t whole_periods = axis_.length / kPeriod;
+    return static_cast<double>(offsets_.size() * whole_periods +
                                offsets_.clipped({0, axis_.length % kPeriod}).size());
   }
 
