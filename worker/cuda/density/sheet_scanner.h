@@ -87,7 +87,8 @@ class SheetScanner final : public Scanner {
     const Seeds& seeds = task_.scope.seeds;
     SeedRun run{indexes.size(), seeds.at(indexes.first)};
     if (run.at(run.count - 1) == static_cast<uint64_t>(seeds.at(indexes.end - 1))) return run;
-    std::vector<int64_t> listed(run.count);
+    std::vector<int64_t>& listed = host_seeds_;
+    listed.resize(run.count);
     for (size_t i = 0; i < listed.size(); ++i) listed[i] = seeds.at(indexes.first + i);
     listed_seeds_.reserve(std::bit_ceil(listed.size()));
     listed_seeds_.upload(listed.data(), listed.size());
@@ -181,6 +182,7 @@ class SheetScanner final : public Scanner {
   // The rest are allocated when first needed.
   std::array<Buffer<Quad>, kQueues> memory_;
   Buffer<Hit> hits_;
+  std::vector<int64_t> host_seeds_;
   Buffer<int64_t> listed_seeds_;
   Buffer<uint64_t> retried_sums_;
   Buffer<uint32_t> retried_buckets_;
