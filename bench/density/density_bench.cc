@@ -98,16 +98,16 @@ std::unique_ptr<Plan> plan_of(const Row& row) {
 
 bool add_rows() {
   const std::vector<Row> rows = {
-      {"cluster --mask disc --min-count 60 --world", "disc", 60},
-      {"cluster --mask disc --min-count 55 --world", "disc", 55},
-      {"cluster --top 20 --world", "ring", 53},
-      {"cluster --mask 16x16 --top 20 --world", "16x16", 65},
+      {"cluster --mask disc --min-count 60 --seed 8675309 --world", "disc", 60},
+      {"cluster --mask disc --min-count 55 --top all --seed 8675309 --world", "disc", 55},
+      {"cluster --top 20 --seed 8675309 --world", "ring", 53},
+      {"cluster --mask 16x16 --top 20 --seed 8675309 --world", "16x16", 65},
       {"cluster --top 20 --seeds 0:400000000 --chunks -100,-100,99,99", "ring", 53,
        Where::kSeedRange},
-      {"cluster --top 20 --seeds-file MILLION --chunks -100,-100,99,99", "ring", 49,
+      {"cluster --top 20 --seeds-file SEEDS_FILE --chunks -100,-100,99,99", "ring", 49,
        Where::kSeedList},
       {"cluster --top 20 --edition bedrock --world", "ring", 53, Where::kWorld, Edition::kBedrock},
-      {"farm --top 20 --world", "", 13'200}};
+      {"farm --top 10 --seed 8675309 --world", "", 13'800}};
   for (const Row& row : rows) {
     bench::add({.name = row.name,
                 .work_name = "chunks",

@@ -132,4 +132,35 @@ std::vector<Hit> best_sites(const Task& task, const Piece& piece, std::vector<Hi
   return sites;
 }
 
+std::optional<std::vector<Piece>> gaps_between(const Task& task, const Piece& piece,
+                                               const std::vector<Hit>& hits, size_t most) {
+  // Any two positions of squares that touch are in range of each other.
+  constexpr int64_t kSide = kSiteRadiusChunks / 2;
+  const ChunkRect& chunks = piece.chunks;
+  const CellRect squares{0, 0, ceil_div(chunks.width(), kSide), ceil_div(chunks.height(), kSide)};
+  std::vector<bool> covered(piece.seeds.size() * squares.x1 * squares.z1);
+  for (const Hit& hit : hits) {
+    const uint64_t seed = task.scope.seeds.index_of(hit.seed).value_or(0) - piece.seeds.first;
+    const Chunk chunk = task.shape.chunk_at(hit.x, hit.z);
+    const Cell own{(chunk.x - chunks.x0) / kSide, (chunk.z - chunks.z0) / kSide};
+    const CellRect near = CellRect{own.x, own.z, own.x + 1, own.z + 1}.grown(1).clipped(squares);
+    for (int64_t z = near.z0; z < near.z1; ++z) {
+      for (int64_t x = near.x0; x < near.x1; ++x) {
+        covered[(seed * squares.z1 + z) * squares.x1 + x] = true;
+      }
+    }
+  }
+
+  std::vector<Piece> gaps;
+  for (int64_t index = 0; index < static_cast<int64_t>(covered.size()); ++index) {
+    if (covered[index]) continue;
+    if (gaps.size() == most) return std::nullopt;
+    const int64_t x = chunks.x0 + index % squares.x1 * kSide;
+    const int64_t z = chunks.z0 + index / squares.x1 % squares.z1 * kSide;
+    const uint64_t seed = piece.seeds.first + index / squares.x1 / squares.z1;
+    gaps.push_back({ChunkRect{x, z, x + kSide, z + kSide}.clipped(chunks), {seed, seed + 1}});
+  }
+  return gaps;
+}
+
 }  // namespace dowser::density

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "core/density/hit.h"
@@ -23,5 +24,10 @@ bool is_site(const Task& task, const Hit& hit);
 // may throw.
 std::vector<Hit> best_sites(const Task& task, const Piece& piece, std::vector<Hit> hits,
                             size_t keep, const std::function<void()>& check_stop);
+
+// Small pieces that hold every position of a piece with no hit in range, and so every site that
+// scores less than the hits. Nothing if there are more than `most`. The piece has no copies.
+std::optional<std::vector<Piece>> gaps_between(const Task& task, const Piece& piece,
+                                               const std::vector<Hit>& hits, size_t most);
 
 }  // namespace dowser::density

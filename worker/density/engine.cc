@@ -67,27 +67,21 @@ class DensityEngine final : public Engine {
   }
 
  private:
+  struct Waiting {
+    Piece piece;
+    bool may_skim = true;
+  };
+
   std::vector<Record> sweep(const std::vector<Piece>& pieces, const Cutoff& cutoff, size_t keep,
                             const Monitor& monitor) {
     TopRecords best(keep, cutoff);
-    std::vector<Piece> waiting(pieces.rbegin(), pieces.rend());
-    while (!waiting.empty()) {
-      Piece piece = waiting.back();
-      waiting.pop_back();
-      HitFilter filter{best.cutoff(), task_.scope.area.bounds(), !task_.overlapping};
-      if (!narrow(task_, piece, filter.cutoff)) continue;
-
-      std::optional<std::vector<Hit>> hits;
-      if (may_fit(piece, filter)) hits = scanner_->scan(piece, filter, capacity_, monitor);
-      if (!hits) {
-        const auto [first, second] = halve(piece);
-        waiting.insert(waiting.end(), {second, first});
-        continue;
-      }
-      const std::vector<Hit> found =
-          task_.overlapping
-              ? best_hits(std::move(*hits), keep)
-              : best_sites(task_, piece, std::move(*hits), keep, [&] { monitor.check_stop(); });
+    waiting_.clear();
+    for (auto piece = pieces.rbegin(); piece != pieces.rend(); ++piece)
+      waiting_.push_back({*piece});
+    while (!waiting_.empty()) {
+      const Waiting next = waiting_.back();
+      waiting_.pop_back();
+      const std::vector<Hit> found = take_on(next, best.cutoff(), keep, monitor);
       for (const Hit& hit : found) {
         best.add({.score = hit.score, .seed = hit.seed, .x = hit.x, .z = hit.z});
       }
@@ -96,16 +90,49 @@ class DensityEngine final : public Engine {
     return std::move(best).take();
   }
 
+  // Returns the best records of the piece, or of part of it, and leaves the rest waiting.
+  //
+  // A list that wants nearly every site would make a hit of nearly every position. The piece is
+  // then skimmed for high scores alone, since a lower site can lie only in a gap between those.
+  std::vector<Hit> take_on(Waiting next, const Cutoff& cutoff, size_t keep,
+                           const Monitor& monitor) {
+    constexpr double kSkimmedShare = 0.1;
+    constexpr double kHitsForAGap = 200;  // A gap takes about as long as so many hits.
+    Piece& piece = next.piece;
+    HitFilter filter{cutoff, task_.scope.area.bounds(), !task_.overlapping};
+    if (!narrow(task_, piece, filter.cutoff)) return {};
+    const int64_t skimmed_score = task_.shape.score_reached_by(kSkimmedShare);
+    const bool skim = next.may_skim && !task_.overlapping && piece.copies.count() == 1 &&
+                      filter.cutoff.score < skimmed_score;
+    if (skim) filter.cutoff = Cutoff::at_score(skimmed_score);
+
+    std::optional<std::vector<Hit>> hits;
+    if (may_fit(piece, filter)) hits = scanner_->scan(piece, filter, capacity_, monitor);
+    if (!hits) {
+      const auto [first, second] = halve(piece);
+      waiting_.insert(waiting_.end(), {{second, next.may_skim}, {first, next.may_skim}});
+      return {};
+    }
+    if (task_.overlapping) return best_hits(std::move(*hits), keep);
+    if (skim) {
+      const auto most = static_cast<size_t>(piece.chunk_count() / kHitsForAGap);
+      const std::optional<std::vector<Piece>> gaps = gaps_between(task_, piece, *hits, most);
+      for (const Piece& gap : gaps.value_or(std::vector{piece})) waiting_.push_back({gap, false});
+      if (!gaps) return {};
+    }
+    return best_sites(task_, piece, std::move(*hits), keep, [&] { monitor.check_stop(); });
+  }
+
   bool may_fit(const Piece& piece, const HitFilter& filter) const {
-    const double likely_hits =
-        piece.chunk_count() * task_.shape.share_reaching(filter.cutoff.score);
-    return likely_hits <= static_cast<double>(capacity_);
+    const double share = task_.shape.share_reaching(filter.cutoff.score);
+    return piece.chunk_count() * share * task_.hits_in_a_chunk() <= static_cast<double>(capacity_);
   }
 
   const DensityPlan& plan_;
   const Task& task_;
   std::unique_ptr<Scanner> scanner_;
   size_t capacity_;
+  std::vector<Waiting> waiting_;  // The next is last.
 };
 
 }  // namespace

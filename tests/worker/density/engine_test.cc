@@ -196,6 +196,14 @@ TEST_P(DensityEngine, ListsTheSameFarmSitesHoweverTheAreaIsCut) {
   }
 }
 
+TEST_P(DensityEngine, ListsEverySiteOfAnAreaDownToTheLowest) {
+  const Shape shape = Shape::cluster(Mask::rectangle(9, 9));
+  for (const int64_t height : {12, 20, 45}) {
+    const Area area = area_of(any_place(9000 / height, height));
+    expect_plain_answer({Edition::kJava, shape, {area, Seeds::list({any_seed(), 3})}}, 0, 1000);
+  }
+}
+
 TEST_P(DensityEngine, LetsOnlyPositionsOfTheSpiralCompete) {
   expect_plain_answer({Edition::kJava,
                        Shape::cluster(Mask::rectangle(3, 3)),

@@ -8,7 +8,6 @@
 #include "core/density/sites.h"
 #include "core/limits.h"
 #include "tests/support/expect.h"
-#include "worker/cuda/density/fill_plain.h"
 #include "worker/cuda/density/sieve_tables.h"
 
 namespace dowser::density {
@@ -89,25 +88,33 @@ TEST(Sites, AreBeatenByPositionsThatAreNoSitesThemselves) {
   }
 }
 
+TEST(Sites, ThatScoreLessThanTheHitsLieInTheGapsBetweenThem) {
+  const Task task{Edition::kJava, Shape::farm(0), {Area::world(), Seeds::list({3, 5, 9})}};
+  const Piece piece{{-21, 7, 60, 48}, {1, 3}};
+  const std::vector<Hit> hits = {{5, -336, 112}, {5, 175, 367}, {9, 176, 368}, {9, 959, 767}};
+  const auto gaps = gaps_between(task, piece, hits, 1000).value_or(std::vector<Piece>());
+  EXPECT_EQ(gaps.size(), 2 * 11 * 6 - (4 + 9 + 9 + 4));
+  EXPECT_FALSE(gaps_between(task, piece, hits, gaps.size() - 1));
+  for (const uint64_t index : {1, 2}) {
+    for (int64_t cell = 0; cell < 81 * 41; ++cell) {
+      const Chunk chunk{-21 + cell % 81, 7 + cell / 81};
+      const Block low = low_corner(chunk);
+      const BlockRect in_range_of_all{low.x + 15 - 256, low.z + 15 - 256, low.x + 257, low.z + 257};
+      const bool beaten = std::any_of(hits.begin(), hits.end(), [&](const Hit& hit) {
+        return hit.seed == task.scope.seeds.at(index) && in_range_of_all.contains({hit.x, hit.z});
+      });
+      EXPECT_TRUE(beaten || std::any_of(gaps.begin(), gaps.end(), [&](const Piece& gap) {
+                    return gap.seeds.contains(index) && gap.chunks.contains(chunk);
+                  }));
+    }
+  }
+}
+
 TEST(SieveTables, LeaveRoomForTheCornersThatTheRoundWindowSkips) {
   // (5, 5), (5, 6) and (6, 5) from the centre, or their mirror images.
   EXPECT_EQ(gpu::SieveTables(Shape::cluster(Mask::ring())).window_needed(54), 51);
   EXPECT_EQ(gpu::SieveTables(Shape::cluster(Mask::disc())).window_needed(2), 0);
   EXPECT_EQ(gpu::SieveTables(Shape::cluster(Mask::rectangle(17, 17))).window_needed(54), 54);
-}
-
-TEST(TabulatedBedrockField, GivesThePlainWords) {
-  struct Table {
-    uint32_t operator[](uint32_t index) const { return gpu::TabulateBedrock::word(index); }
-  };
-  const gpu::TabulatedBedrockField<Table> field;
-  for (const Chunk corner : {Chunk{0, 0}, {-3, -17}, {1'874'990, -32}, {-kMaxCoordinate, 12'345}}) {
-    const auto columns = field.columns(corner);
-    for (int index = 0; index < gpu::kStackWords; ++index) {
-      EXPECT_EQ(field.word(columns, 0, corner, index),
-                gpu::BedrockField::word({}, 0, corner, index));
-    }
-  }
 }
 
 int times_held(const std::vector<Footprint>& footprints, Chunk chunk, uint64_t seed_index) {

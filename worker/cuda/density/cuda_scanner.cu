@@ -76,7 +76,7 @@ class Cuda {
 
 std::unique_ptr<Scanner> make_cuda_scanner(const Task& task, const CudaDevice& device) {
   const uint64_t share_bytes = device.properties().free_memory_bytes / 8;
-  const bool table_fits = 4 * share_bytes > gpu::TabulateBedrock::kWords * sizeof(uint32_t);
+  const bool table_fits = 4 * share_bytes > slime::kBedrockTableWords * sizeof(uint32_t);
   const gpu::SheetLimits limits{.sheet_bytes = std::min(kMaxSheetBytes, share_bytes),
                                 .bedrock_table = table_fits};
   return std::make_unique<gpu::SheetScanner<Cuda>>(task, limits);

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "core/portable.h"
+#include "core/slime/bedrock_table.h"
 #include "core/slime/chunks.h"
 #include "core/slime/draws.h"
 #include "worker/cuda/density/mark.h"
@@ -13,7 +14,7 @@
 namespace dowser::density::gpu {
 
 // A thread fills a column of words, 32 chunks tall, so that what depends on x alone is made once.
-inline constexpr int kStackWords = 8;
+inline constexpr int kStackWords = slime::kWordRows / kWordHeight;
 
 // Java Edition. A word in which any first draw is retried is all slime, which errs on the safe
 // side.
@@ -62,59 +63,18 @@ struct JavaField {
   }
 };
 
-// Bedrock Edition, at 397 multiplications a chunk.
+// Bedrock Edition, at 397 multiplications a chunk or from the table of all keys.
 struct BedrockField {
-  struct Columns {};
-
-  DOWSER_HD static Columns columns(Chunk /*corner*/) { return {}; }
-
-  DOWSER_HD static uint32_t word(Columns /*none*/, uint64_t /*seed*/, Chunk corner, int index) {
-    uint32_t bits = 0;
-    DOWSER_NO_UNROLL
-    for (int bit = 0; bit < kWordWidth * kWordHeight; ++bit) {
-      const Chunk chunk{corner.x + bit % kWordWidth,
-                        corner.z + index * kWordHeight + bit / kWordWidth};
-      if (slime::is_bedrock_chunk(chunk)) bits |= 1U << bit;
-    }
-    return bits;
-  }
-};
-
-// A Bedrock Edition chunk depends on a 32-bit key alone, and a world has each key 3,000 times. A
-// large search therefore tabulates them once, a bit for each, in 512 MiB.
-struct TabulateBedrock {
-  static constexpr uint32_t kWords = uint32_t{1} << 27;
-
-  uint32_t* table = nullptr;
-
-  DOWSER_HD static uint32_t thread_count() { return kWords; }
-  DOWSER_HD void operator()(uint32_t thread) const { table[thread] = word(thread); }
-
-  DOWSER_HD static uint32_t word(uint32_t index) {
-    uint32_t bits = 0;
-    DOWSER_NO_UNROLL
-    for (uint32_t bit = 0; bit < 32; ++bit) {
-      if (slime::first_mt19937_output(index * 32 + bit) % 10 == 0) bits |= 1U << bit;
-    }
-    return bits;
-  }
-};
-
-// Bedrock Edition from that table, or from anything else that gives its words by index.
-template <class Table>
-struct TabulatedBedrockField {
   using Columns = std::array<uint32_t, kWordWidth>;  // 32 chunks along z.
 
-  Table table;
+  const uint32_t* table = nullptr;
 
   DOWSER_HD Columns columns(Chunk corner) const {
-    const int64_t skipped = floor_mod(corner.z, 32);
     Columns bits;
     DOWSER_UNROLL
     for (int i = 0; i < kWordWidth; ++i) {
-      const uint64_t first = aligned_column({corner.x + i, corner.z - skipped});
-      const uint64_t second = aligned_column({corner.x + i, corner.z - skipped + 32});
-      bits[i] = static_cast<uint32_t>((second << 32 | first) >> skipped);
+      bits[i] = table != nullptr ? slime::TabledBedrockColumns(table, corner.z)(corner.x + i)
+                                 : slime::BedrockColumns(0, corner.z)(corner.x + i);
     }
     return bits;
   }
@@ -129,17 +89,19 @@ struct TabulatedBedrockField {
     }
     return bits;
   }
+};
 
-  // z enters the key by xor, so 32 chunks from a multiple of 32 are one word with its bits swapped.
-  DOWSER_HD uint32_t aligned_column(Chunk first) const {
-    const uint32_t key = slime::bedrock_key(first);
-    uint32_t bits = table[key / 32];
-    DOWSER_UNROLL
-    for (uint32_t distance = 1; distance < 32; distance *= 2) {
-      const uint32_t lower = UINT32_MAX / ((1U << distance) + 1);  // 0x55555555, 0x33333333, ...
-      if ((key & distance) != 0) bits = (bits & lower) << distance | (bits >> distance & lower);
-    }
-    return bits;
+// Makes one part of that table: little enough for a GPU with a watchdog.
+struct TabulateBedrock {
+  static constexpr uint32_t kPartWords = slime::kBedrockTableWords / 64;
+
+  uint32_t* table = nullptr;
+  uint32_t first_word = 0;
+
+  DOWSER_HD static uint32_t thread_count() { return kPartWords; }
+
+  DOWSER_HD void operator()(uint32_t thread) const {
+    table[first_word + thread] = slime::bedrock_table_word(first_word + thread);
   }
 };
 

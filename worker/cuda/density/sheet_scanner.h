@@ -43,8 +43,10 @@ class SheetScanner final : public Scanner {
         peak_weights_(task.shape.peak_weights()),
         counters_(kCounterCount) {
     if (limits.bedrock_table && task.has_more_chunks_than_bedrock_keys()) {
-      bedrock_table_.reserve(TabulateBedrock::kWords);
-      gpu_.run_threads(0, TabulateBedrock{bedrock_table_.data()});
+      bedrock_table_.reserve(slime::kBedrockTableWords);
+      for (uint32_t word = 0; word < bedrock_table_.size(); word += TabulateBedrock::kPartWords) {
+        gpu_.run_threads(0, TabulateBedrock{bedrock_table_.data(), word});
+      }
     }
   }
 
@@ -160,11 +162,8 @@ class SheetScanner final : public Scanner {
       gpu_.run_threads(queue, FillPairs{sheet});
     } else if (task_.edition == slime::Edition::kJava) {
       gpu_.run_threads(queue, FillPlain<JavaField>{sheet});
-    } else if (bedrock_table_.size() == 0) {
-      gpu_.run_threads(queue, FillPlain<BedrockField>{sheet});
     } else {
-      using Field = TabulatedBedrockField<const uint32_t*>;
-      gpu_.run_threads(queue, FillPlain<Field>{sheet, {bedrock_table_.data()}});
+      gpu_.run_threads(queue, FillPlain<BedrockField>{sheet, {bedrock_table_.data()}});
     }
   }
 
