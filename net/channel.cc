@@ -1,6 +1,7 @@
 #include "net/channel.h"
 
 #include <fmt/core.h>
+#include <grpc/grpc.h>
 #include <grpc/support/log.h>
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
@@ -112,6 +113,8 @@ Error explain_unreachable(const std::string& message, const Endpoint& endpoint) 
 void prepare_grpc() {
   static std::once_flag once;
   std::call_once(once, [] {
+    // Never released: gRPC's last shutdown can wait 10 s for a poller that a large write started.
+    grpc_init();
     if (std::getenv("GRPC_VERBOSITY") != nullptr) return;
     gpr_set_log_function(
         [](gpr_log_func_args* entry) { spdlog::debug("gRPC: {}", printable(entry->message)); });
