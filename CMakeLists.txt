@@ -53,6 +53,8 @@ dowser_embed(dowser_web server/web/embedded.h web_files server/web/assets/*)
 dowser_library(client TREES client EXCLUDE client/main.cc LINK dowser_web dowser_worker)
 if(EXISTS ${PROJECT_SOURCE_DIR}/client/main.cc)
   dowser_program(dowser FILES client/main.cc LINK dowser_client)
+  include(cmake/HealthProto.cmake)
+  include(cmake/Packaging.cmake)
 endif()
 
 if(DOWSER_TESTS)

@@ -21,8 +21,8 @@ endif()
 
 set(DOWSER_WITH_CUDA OFF)
 if(DOWSER_CUDA)
-  find_program(NVCC nvcc HINTS ENV CUDA_HOME ${PROJECT_SOURCE_DIR}/.tools/cuda /usr/local/cuda
-               PATH_SUFFIXES bin)
+  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/find-nvcc OUTPUT_VARIABLE NVCC
+                  OUTPUT_STRIP_TRAILING_WHITESPACE)
 endif()
 if(DOWSER_CUDA AND (NVCC OR CMAKE_CUDA_COMPILER))
   if(NOT CMAKE_CUDA_COMPILER)

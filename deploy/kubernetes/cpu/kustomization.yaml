@@ -1,0 +1,7 @@
+# For a cluster with no GPUs.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - ../base
+patches:
+  - path: workers.yaml
