@@ -17,6 +17,12 @@ std::string teleport_line(const Place& place) {
   return fmt::format("/tp {} {} {}", place.block.x, y, place.block.z);
 }
 
+std::string_view travel_advice(const Place& place) {
+  if (!place.y) return {};
+  return place.dimension == Dimension::kNether ? " (in the Nether, as a spectator)"
+                                               : " (as a spectator)";
+}
+
 std::string inspect_line(const Place& place) {
   std::string line = "dowser inspect";
   for (const std::string& word : place.inspect_arguments) {

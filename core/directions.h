@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "core/geometry.h"
 #include "core/presenter.h"
@@ -13,6 +14,9 @@ Block across_portal(const Place& place);
 
 // "/tp X Y Z". At bedrock, Y is just over the floor or under the roof, which is usually in rock.
 std::string teleport_line(const Place& place);
+
+// What to know before teleporting, such as " (as a spectator)"; may be empty.
+std::string_view travel_advice(const Place& place);
 
 // "dowser inspect ...", as it must be typed in a shell.
 std::string inspect_line(const Place& place);

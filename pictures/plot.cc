@@ -42,27 +42,29 @@ Plot::Plot(const Scene& scene, int64_t room_pixels)
 
 Color Plot::accent() const { return palette_of(scene_.material).marked_set; }
 
-void Plot::paint(Canvas& canvas, int64_t left, int64_t top) const {
-  const CellRect& window = scene_.window;
-  const auto box_of = [&](Cell cell) {
-    return Box{left + (cell.x - window.x0) * cell_pixels_,
-               top + (cell.z - window.z0) * cell_pixels_, cell_pixels_, cell_pixels_};
-  };
-  for (int64_t z = window.z0; z < window.z1; ++z) {
-    for (int64_t x = window.x0; x < window.x1; ++x) {
+Box Plot::box_of(Cell cell, int64_t left, int64_t top) const {
+  return {left + (cell.x - scene_.window.x0) * cell_pixels_,
+          top + (cell.z - scene_.window.z0) * cell_pixels_, cell_pixels_, cell_pixels_};
+}
+
+void Plot::paint_cells(Canvas& canvas, int64_t left, int64_t top) const {
+  for (int64_t z = scene_.window.z0; z < scene_.window.z1; ++z) {
+    for (int64_t x = scene_.window.x0; x < scene_.window.x1; ++x) {
       if (scene_.stand) {
-        paint_range(canvas, box_of({x, z}), {x, z});
+        paint_range(canvas, box_of({x, z}, left, top), {x, z});
       } else {
-        paint_cell(canvas, box_of({x, z}), scene_.at({x, z}));
+        paint_cell(canvas, box_of({x, z}, left, top), scene_.at({x, z}));
       }
     }
   }
+}
+
+void Plot::paint_marks(Canvas& canvas, int64_t left, int64_t top) const {
   const Box plot{left, top, side_pixels(), side_pixels()};
-  if (cell_pixels_ < kLeastDetailPixels) return;
   paint_chunk_lines(canvas, plot);
   paint_outline(canvas, plot);
 
-  Box pin = box_of(scene_.pin);
+  Box pin = box_of(scene_.pin, left, top);
   if (scene_.stand) {
     const int64_t block_pixels = cell_pixels_ / kChunkBlocks;
     const auto shift = [&](int64_t block) {

@@ -16,7 +16,10 @@ class Plot {
   int64_t cell_pixels() const { return cell_pixels_; }
   int64_t side_pixels() const { return cell_pixels_ * scene_.window.width(); }
 
-  void paint(Canvas& canvas, int64_t left, int64_t top) const;
+  void paint_cells(Canvas& canvas, int64_t left, int64_t top) const;
+
+  // Over the cells: chunk lines, the outline of what is marked, and the pin.
+  void paint_marks(Canvas& canvas, int64_t left, int64_t top) const;
 
   // These two also draw the legend.
   void paint_cell(Canvas& canvas, const Box& box, const Look& look) const;
@@ -25,6 +28,7 @@ class Plot {
   Color accent() const;
 
  private:
+  Box box_of(Cell cell, int64_t left, int64_t top) const;
   void paint_chunk_lines(Canvas& canvas, const Box& plot) const;
   void paint_range(Canvas& canvas, const Box& box, Cell chunk) const;
   void paint_outline(Canvas& canvas, const Box& plot) const;

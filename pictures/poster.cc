@@ -66,7 +66,8 @@ class Poster {
     write_lines({scene_.world}, kPadding + kTitleHeight, kInk);
     write_lines(facts_, kPadding + kTitleHeight + kLineHeight, kInk);
     draw_compass();
-    plot_.paint(canvas_, plot_left_, plot_top_);
+    plot_.paint_cells(canvas_, plot_left_, plot_top_);
+    plot_.paint_marks(canvas_, plot_left_, plot_top_);
     draw_axes();
     draw_legend();
     write_lines(caveat_, legend_top_ + kSwatch + kCapitalHeight, kFaintInk);
@@ -167,7 +168,7 @@ std::string draw_poster(const Scene& scene) { return Poster(scene).draw(); }
 std::string draw_thumbnail(const Scene& scene) {
   const Plot plot(scene, kThumbnailRoom);
   Canvas canvas(plot.side_pixels(), plot.side_pixels(), kPaper);
-  plot.paint(canvas, 0, 0);
+  plot.paint_cells(canvas, 0, 0);
   return canvas.to_png();
 }
 

@@ -95,7 +95,7 @@ void inspect(const KindSyntax& syntax, const Arguments& arguments, Console& cons
     console.print(path ? pictures::caption_of(scene)
                        : pictures::draw_text(scene, console.wants_color()));
     const Place place = *kind_of(spec).presenter(spec)->place(position);
-    console.print(fmt::format("\nGo there:  {}\n", teleport_line(place)));
+    console.print(fmt::format("\nGo there{}:  {}\n", travel_advice(place), teleport_line(place)));
     if (spec.has_farm())
       console.print("\nChunks to dig, with their corners and blocks in range:\n");
   }

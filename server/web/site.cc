@@ -87,7 +87,8 @@ Reply Site::route(const Request& request) {
   }
   if (request.method != "GET" && request.method != "HEAD") {
     Reply reply = text_reply(405, "the dashboard changes nothing; use GET");
-    reply.headers["Allow"] = "GET, HEAD";
+    // Its body is never read, so the connection cannot carry another request.
+    reply.headers = {{"Allow", "GET, HEAD"}, {"Connection", "close"}};
     return reply;
   }
   // These two tell nothing of the jobs.

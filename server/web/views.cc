@@ -220,6 +220,7 @@ std::string job_json(Feed& feed, int64_t id) {
 std::string records_json(Feed& feed, int64_t id, const Query& query) {
   const std::shared_ptr<const Presenter> presenter = require_presenter(feed, id);
   v1::ListRecordsRequest request = best_first(id, kRecordPageSize);
+  request.set_across_batches(feed.job(id).spec().has_area());  // Groups keep the order given.
   request.set_page_token(query.text("page_token"));
   if (const std::string near = query.text("near"); !near.empty()) {
     const std::vector<int64_t> block = parse_coordinates(near, "X,Z");

@@ -5,7 +5,7 @@ import { html, show } from "./dom.js";
 import { amount, count, counted, duration, share, title } from "./format.js";
 import { mapPanel } from "./map.js";
 import { recordPanel } from "./records.js";
-import { badge, fact, heading, notice, progressBar } from "./widgets.js";
+import { badge, fact, heading, notice, progressBar, prose } from "./widgets.js";
 
 /** @param {string} text */
 function small(text) {
@@ -34,7 +34,7 @@ function figures(job) {
     job.tally_name
       ? fact(job.tally_name, job.tally, small(`${counted(job.record_count, "record")} kept`))
       : fact("Records", count(job.record_count),
-        small(job.state === "done" ? "from the whole job" : "partial: from what is searched")));
+        small(job.state === "done" ? "final" : "partial")));
 }
 
 /** @param {JobDetail} job */
@@ -43,7 +43,7 @@ function warnings(job) {
     job.failure && `It failed: ${job.failure}`,
     job.waiting_reason && `Waiting: ${job.waiting_reason}`,
     job.outdated && "The model has been fixed since this job. Submit it again for exact records.",
-  ].map((text) => text && html("p", { class: "warning" }, text));
+  ].map((text) => text && html("p", { class: "warning" }, ...prose(text)));
 }
 
 /**

@@ -3,7 +3,7 @@
 import { html } from "./dom.js";
 import { counted, duration, rate, share, title } from "./format.js";
 import { thumbnail } from "./picture.js";
-import { badge, command, notice, progressBar } from "./widgets.js";
+import { badge, command, notice, progressBar, prose } from "./widgets.js";
 
 /** @param {Job} job */
 function pace(job) {
@@ -23,7 +23,7 @@ function row(job) {
       html("a", { href: `#/jobs/${job.id}` }, title(job)), badge(job.state),
       html("p", { class: "faint" }, job.description)),
     html("div", { class: "how-far" }, progressBar(job),
-      html("p", { class: "faint" }, html("b", {}, share(job.progress)), pace(job))),
+      html("p", { class: "faint" }, html("b", {}, share(job.progress)), ...prose(pace(job)))),
     html("div", { class: "found" },
       html("p", {}, job.best ? job.best.headline : "No record"),
       html("p", { class: "faint" }, job.best && counted(job.record_count, "record"))));

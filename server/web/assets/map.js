@@ -2,7 +2,7 @@
 
 import { get, poll, whenChanged } from "./api.js";
 import { html, show, svg } from "./dom.js";
-import { count } from "./format.js";
+import { counted } from "./format.js";
 import { openRecord } from "./record.js";
 
 // Red, green, blue and opacity, to suit both themes. views.css has the same for the legend.
@@ -12,7 +12,7 @@ const WAITING = [128, 140, 160, 56];
 
 const WORLD_RADIUS = 30000000;
 const NUMBERED_COUNT = 5;
-const SIDE = 100; // Of the frame, in the units of the marks.
+const WIDTH = 100; // Of the frame, in the units of the marks.
 
 /**
  * @param {HTMLCanvasElement} canvas
@@ -36,26 +36,26 @@ function paint(canvas, map) {
       image.data[4 * cell + channel] = LEASED[channel] * lease + ground * (1 - lease);
     }
   }
-  const side = Math.max(map.columns, map.rows);
-  canvas.width = canvas.height = side;
+  const { width, height, west, north } = frameOf(map);
+  Object.assign(canvas, { width, height });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  context.putImageData(image, ...padding(map));
+  context.putImageData(image, west, north);
 }
 
 /**
- * The cells west and north of an area that is not square, which stands in the middle of the frame.
+ * In cells. The frame is neither taller than wide nor a mere strip, and has the area in its middle.
  * @param {JobMap} map
- * @returns {[number, number]}
  */
-function padding(map) {
-  const side = Math.max(map.columns, map.rows);
-  return [(side - map.columns) >> 1, (side - map.rows) >> 1];
+function frameOf({ columns, rows }) {
+  const width = Math.max(columns, rows);
+  const height = Math.max(rows, width >> 3);
+  return { width, height, west: (width - columns) >> 1, north: (height - rows) >> 1 };
 }
 
 /** @param {JobMap} map */
 function marks(map) {
-  const [west, north] = padding(map);
-  const cellSize = SIDE / Math.max(map.columns, map.rows);
+  const { width, west, north } = frameOf(map);
+  const cellSize = WIDTH / width;
   /** @type {(x: number, z: number) => [number, number]} */
   const locate = (x, z) => [((x - map.x) / map.cell_blocks + west) * cellSize,
     ((z - map.z) / map.cell_blocks + north) * cellSize];
@@ -91,8 +91,8 @@ function marks(map) {
  * @param {AbortSignal} signal
  */
 export function mapPanel(first, signal) {
-  const canvas = html("canvas");
-  const overlay = svg("svg", { viewBox: `0 0 ${SIDE} ${SIDE}` });
+  const canvas = html("canvas", { width: 1, height: 1 });
+  const overlay = svg("svg", {});
   const extent = html("p", { class: "faint footnote" });
   const legend = html("ul", { class: "legend" }, ...["searched", "leased", "waiting", "record"]
     .map((name) => html("li", { class: name }, name)));
@@ -104,10 +104,10 @@ export function mapPanel(first, signal) {
     /** @type {JobMap} */
     const map = await get(`jobs/${first.id}/map`);
     paint(canvas, map);
+    overlay.setAttribute("viewBox", `0 0 ${WIDTH} ${WIDTH * canvas.height / canvas.width}`);
     show(overlay, ...marks(map));
-    /** @type {(from: number, cells: number) => string} */
-    const span = (from, cells) => `${count(from)} to ${count(from + cells * map.cell_blocks - 1)}`;
-    show(extent, `North is up. x ${span(map.x, map.columns)}, z ${span(map.z, map.rows)}.`,
+    const across = Number((map.columns * map.cell_blocks).toPrecision(2));
+    show(extent, `North is up. About ${counted(across, "block")} across, from ${map.x}, ${map.z}.`,
       first.has_many_seeds && " Shades are shares of all seeds.");
   }));
 

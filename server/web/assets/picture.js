@@ -4,6 +4,21 @@ import { request } from "./api.js";
 import { html } from "./dom.js";
 
 const RETRY_MS = 5000;
+const KEPT_COUNT = 200;
+
+/** @type {Map<string, string>} The pictures last fetched, since rows move as records come in. */
+const blobUrls = new Map();
+
+/** @param {string} path */
+async function fetchPicture(path) {
+  const bytes = await (await request(path)).blob();
+  if (!blobUrls.has(path)) blobUrls.set(path, URL.createObjectURL(bytes));
+  if (blobUrls.size > KEPT_COUNT) {
+    const [[oldest, url]] = blobUrls;
+    blobUrls.delete(oldest);
+    URL.revokeObjectURL(url);
+  }
+}
 
 class Picture extends HTMLElement {
   static get observedAttributes() {
@@ -15,31 +30,20 @@ class Picture extends HTMLElement {
   }
 
   attributeChangedCallback() {
-    if (this.isConnected) this.load();
+    this.load();
   }
 
-  disconnectedCallback() {
-    this.clear();
-  }
-
-  clear() {
-    for (const image of this.querySelectorAll("img")) URL.revokeObjectURL(image.src);
-    this.replaceChildren();
-  }
-
-  async load() {
+  load() {
+    if (!this.isConnected) return;
     const path = String(this.getAttribute("path"));
-    const isWanted = () => this.isConnected && this.getAttribute("path") === path;
-    this.clear();
-    try {
-      const bytes = await (await request(path)).blob();
-      if (!isWanted()) return;
-      this.clear();
-      const alt = this.getAttribute("alt") || "";
-      this.append(html("img", { src: URL.createObjectURL(bytes), alt }));
-    } catch (error) {
-      setTimeout(() => isWanted() && this.load(), RETRY_MS);
+    const src = blobUrls.get(path);
+    if (src) {
+      this.replaceChildren(html("img", { src, alt: this.getAttribute("alt") || "" }));
+      return;
     }
+    const again = () => this.getAttribute("path") === path && this.load();
+    this.replaceChildren();
+    fetchPicture(path).then(again, () => setTimeout(again, RETRY_MS));
   }
 }
 

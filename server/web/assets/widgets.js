@@ -13,6 +13,11 @@ export function heading(text) {
   return html("h1", {}, text);
 }
 
+/** @param {string} message From the coordinator, which puts commands between backticks. */
+export function prose(message) {
+  return message.split("`").map((part, at) => (at % 2 ? html("code", {}, part) : part));
+}
+
 /** @param {string} state */
 export function badge(state) {
   return html("span", { class: `badge ${state}` }, state);
@@ -49,7 +54,9 @@ export function command(line) {
       selection.selectAllChildren(/** @type {Node} */ (button.previousSibling));
     }
   };
-  return html("div", { class: "command" }, html("code", {}, line),
+  // A line must not break inside a flag or a negative number.
+  const words = line.split(/( )/).map((word) => (word === " " ? word : html("span", {}, word)));
+  return html("div", { class: "command" }, html("code", {}, ...words),
     html("button", { onclick: copy, "aria-label": `Copy ${line}` }, "Copy"));
 }
 

@@ -23,9 +23,9 @@ function trust(device) {
 /** @param {Device} device */
 function row(device) {
   return html("tr", {},
-    html("th", { scope: "row" }, device.name),
+    html("th", { scope: "row" }, device.name, html("small", {}, ` ${device.device}`)),
     html("td", {}, badge(device.state)),
-    html("td", {}, html("code", {}, device.device), ` ${device.model}`),
+    html("td", {}, device.model),
     html("td", {}, ...activity(device)),
     html("td", { class: device.state === "quarantined" ? "alarming" : "faint" }, trust(device)),
     html("td", { class: "faint" }, device.version));
