@@ -31,7 +31,9 @@ dowser_test(client TREES client LINK dowser_client)
 dowser_test(fuzz FOLDERS fuzz EXCLUDE fuzz/libfuzzer_entry.cc
             FILES ../client/cli/arguments.cc LINK dowser_coxeter_engines dowser_net)
 
-# The system tests drive the built program from outside.
+# The system tests drive the built program from outside. The distribution's own Python comes first,
+# since it alone sees the distribution's Selenium.
+find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
 function(dowser_system_test name)
@@ -46,3 +48,5 @@ foreach(name Cpu.test_clump Cpu.test_versions Cpu.test_slime Cpu.test_other Gpu)
   dowser_system_test(test_cases.${name})
 endforeach()
 dowser_system_test(test_crashes)
+dowser_system_test(test_dashboard)
+dowser_system_test(test_inspect)
