@@ -66,8 +66,8 @@ struct Sieve {
     const Strip strip = strip_of(warp);
     const uint32_t columns = least(strip_columns(), sheet.position_columns - strip.column);
     const uint32_t rows = least(strip_rows(), sheet.position_rows - strip.row);
-    const uint32_t lag =
-        Window::rows(scorer.mask) - 1;  // From a position's row to its window's last.
+    // From a position's row to its window's last.
+    const uint32_t lag = Window::rows(scorer.mask) - 1;
     PerLane<Window> windows;
     for (uint32_t first_row = 0; first_row < rows + lag; first_row += kRowsAtOnce) {
       PerLane<uint32_t> flags = flag_rows(strip, first_row, windows);
