@@ -73,8 +73,9 @@ void list_workers(const Arguments& arguments, Console& console) {
   const std::vector<v1::Worker> workers =
       all_items(*api, &JobApi::list_workers, &v1::ListWorkersResponse::workers);
   const auto rows = make_row_writer(format, is_table ? headings : columns, console);
-  for (const v1::Worker& worker : workers)
+  for (const v1::Worker& worker : workers) {
     rows->add(is_table ? worker_table_row(worker) : worker_row(worker));
+  }
   rows->finish();
   if (workers.empty()) console.notice("No worker has connected; 'dowser work' starts one.");
 }

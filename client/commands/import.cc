@@ -43,8 +43,9 @@ std::vector<Measurement> measure(const std::vector<RecordLine>& lines) {
   for (const RecordLine& line : lines) {
     const clump::Clump clump = bedrock.clump_at({line.block.x, line.block.z});
     measurements.push_back({line, std::nullopt});
-    if (clump.size() == 0 || std::max(-clump.anchor.x, std::abs(clump.anchor.z)) > kMaxCoordinate)
+    if (clump.size() == 0 || std::max(-clump.anchor.x, std::abs(clump.anchor.z)) > kMaxCoordinate) {
       continue;
+    }
     measurements.back().found =
         Record{.score = clump.size(), .x = clump.anchor.x, .z = clump.anchor.z};
   }

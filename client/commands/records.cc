@@ -68,8 +68,9 @@ class SubjectView {
 
 Selection read_selection(const Arguments& arguments) {
   Selection selection;
-  if (lowercase(arguments.text("--top").value_or("")) != "all")
+  if (lowercase(arguments.text("--top").value_or("")) != "all") {
     selection.top = arguments.read("--top", parse_top);
+  }
   const std::optional<Block> near = read_block(arguments, "--near");
   const std::optional<int64_t> within = arguments.integer("--within", 0, 100 * kMaxCoordinate);
   if (!near && !within) return selection;
@@ -82,8 +83,9 @@ Selection read_selection(const Arguments& arguments) {
 }
 
 void best_of_job(const Arguments& arguments, Console& console) {
-  if (arguments.operands().empty())
+  if (arguments.operands().empty()) {
     refuse("give a JOB, or --kind KIND for the records of all jobs");
+  }
   for (const FlagGroup& group : {subject_flags(), world_flags(SeedChoice::kRange)}) {
     for (const Flag& flag : group.flags) arguments.require_with(flag.name, "--kind");
   }
@@ -109,8 +111,9 @@ void best_of_world(const Arguments& arguments, Console& console) {
                   .near = selection.center(),
                   .across_jobs = true};
   *list.job.mutable_spec() = subject.spec();
-  if (list.format == Format::kLog)
+  if (list.format == Format::kLog) {
     refuse("--format log is for one job; give its id, or use another format");
+  }
   check_format(list.format, subject.spec());
 
   v1::ListWorldRecordsRequest request;
@@ -122,17 +125,18 @@ void best_of_world(const Arguments& arguments, Console& console) {
   v1::ListWorldRecordsResponse last_page;
   size_t listed = 0;
   int64_t last_score = 0;
-  for_each_page(*connect(arguments, console, DatabaseUse::kRead), &JobApi::list_world_records,
-                request, [&](const v1::ListWorldRecordsResponse& page) {
-                  if (!writer) writer = make_record_writer(list, console);
-                  last_page = page;
-                  for (const v1::WorldRecord& found : page.records()) {
-                    writer->add(from_wire(found.record()), found.job_id());
-                    last_score = found.record().score();
-                    if (++listed == selection.top) return false;
-                  }
-                  return true;
-                });
+  const auto print_page = [&](const v1::ListWorldRecordsResponse& page) {
+    if (!writer) writer = make_record_writer(list, console);
+    last_page = page;
+    for (const v1::WorldRecord& found : page.records()) {
+      writer->add(from_wire(found.record()), found.job_id());
+      last_score = found.record().score();
+      if (++listed == selection.top) return false;
+    }
+    return true;
+  };
+  const std::shared_ptr<JobApi> api = connect(arguments, console, DatabaseUse::kRead);
+  for_each_page(*api, &JobApi::list_world_records, request, print_page);
   writer->finish(subject.presenter().caveats());
 
   if (last_page.job_count() == 0 && listed == 0) {
@@ -151,11 +155,6 @@ void best_of_world(const Arguments& arguments, Console& console) {
         "jobs dropped records{} that could change this list; search again with a larger --top",
         score > 0 ? fmt::format(" of {} or less", score) : ""));
   }
-}
-
-std::string coverage_state_name(v1::CoverageState state) {
-  if (state == v1::COVERAGE_STATE_SEARCHED) return "searched";
-  return state == v1::COVERAGE_STATE_IMPORTED ? "imported" : "gap";
 }
 
 template <class Message>
@@ -188,56 +187,62 @@ void print_coverage_jobs(const v1::GetCoverageResponse& coverage, Console& conso
                complete_score(entry), entry.job().description()});
   }
   rows->finish();
+  console.print(
+      "\nEvery record that scores complete_from or more was kept; where it is blank, all were.\n");
+}
+
+// The first gap, or else the rest of the spiral.
+Interval next_tiles(const v1::GetCoverageResponse& coverage) {
+  const auto gap =
+      std::ranges::find(coverage.ranges(), v1::COVERAGE_STATE_GAP, &v1::CoverageRange::state);
+  return {coverage.next_tile(), gap == coverage.ranges().end() ? kWorldEndTile : gap->end_tile()};
+}
+
+void print_ranges(const v1::GetCoverageResponse& coverage, Format format, Console& console) {
+  const auto rows = make_row_writer(
+      format, {"state", "first_tile", "end_tile", "tiles", "complete_from"}, console);
+  const auto add = [&](const std::string& state, Interval tiles, const Value& score) {
+    rows->add({state, static_cast<int64_t>(tiles.first), static_cast<int64_t>(tiles.end),
+               static_cast<int64_t>(tiles.size()), score});
+  };
+  for (const v1::CoverageRange& range : coverage.ranges()) {
+    add(enum_word(v1::CoverageState_Name(range.state())), {range.first_tile(), range.end_tile()},
+        complete_score(range));
+  }
+  if (const Interval next = next_tiles(coverage); !next.empty()) add("next", next, {});
+  rows->finish();
+}
+
+v1::GetCoverageResponse fetch_coverage(JobApi& api, const v1::JobSpec& subject) {
+  v1::GetCoverageRequest request;
+  *request.mutable_spec() = subject;
+  v1::GetCoverageResponse coverage;
+  for_each_page(api, &JobApi::get_coverage, request, [&](const v1::GetCoverageResponse& page) {
+    coverage.MergeFrom(page);
+    return true;
+  });
+  return coverage;
 }
 
 void show_coverage(const Arguments& arguments, Console& console) {
   const SubjectView subject(arguments, console);
   if (subject.is_of_any_seed()) refuse("coverage is of one world; give its --seed or --level");
-  const Format format = read_format(arguments);
-  v1::GetCoverageRequest request;
-  *request.mutable_spec() = subject.asked();
-
-  std::unique_ptr<RowWriter> rows;
-  v1::GetCoverageResponse first_page;
-  Interval next{0, kWorldEndTile};
-  const auto add_range = [&](const std::string& state, Interval tiles, const Value& score) {
-    rows->add({state, static_cast<int64_t>(tiles.first), static_cast<int64_t>(tiles.end),
-               static_cast<int64_t>(tiles.size()), score});
-  };
-  for_each_page(*connect(arguments, console, DatabaseUse::kRead), &JobApi::get_coverage, request,
-                [&](const v1::GetCoverageResponse& page) {
-                  if (!rows) {
-                    first_page = page;
-                    next.first = page.next_tile();
-                    if (format == Format::kTable)
-                      console.print(printable(subject.describe()) + "\n\n");
-                    rows = make_row_writer(
-                        format, {"state", "first_tile", "end_tile", "tiles", "complete_from"},
-                        console);
-                  }
-                  for (const v1::CoverageRange& range : page.ranges()) {
-                    add_range(coverage_state_name(range.state()),
-                              {range.first_tile(), range.end_tile()}, complete_score(range));
-                    if (range.state() == v1::COVERAGE_STATE_GAP && range.first_tile() == next.first)
-                      next.end = range.end_tile();
-                  }
-                  return true;
-                });
-  if (!next.empty()) add_range("next", next, {});
-  rows->finish();
-  if (format != Format::kTable) return;
-
-  print_coverage_jobs(first_page, console);
-  console.print(fmt::format("\nWholly searched: {} of the spiral's {}.\n",
-                            counted(first_page.searched_tile_count(), "tile"),
-                            with_commas(kWorldEndTile)));
-  if (!first_page.jobs().empty()) {
-    console.print(
-        "Every record that scores complete_from or more was kept; where it is blank, all were.\n");
+  const v1::GetCoverageResponse coverage =
+      fetch_coverage(*connect(arguments, console, DatabaseUse::kRead), subject.asked());
+  if (const Format format = read_format(arguments); format != Format::kTable) {
+    print_ranges(coverage, format, console);
+    return;
   }
-  if (first_page.world_searched()) {
+
+  console.print(printable(subject.describe()) + "\n\n");
+  print_ranges(coverage, Format::kTable, console);
+  print_coverage_jobs(coverage, console);
+  console.print(fmt::format("\nWholly searched: {} of the spiral's {} tiles.\n",
+                            with_commas(coverage.searched_tile_count()),
+                            with_commas(kWorldEndTile)));
+  if (coverage.world_searched()) {
     console.print("Everything inside the world border is searched.\n");
-  } else if (!next.empty()) {
+  } else if (const Interval next = next_tiles(coverage); !next.empty()) {
     console.print(
         fmt::format("Go on from tile {}:  {}\n", next.first, search_line(arguments, next)));
   }

@@ -151,8 +151,9 @@ v1::SubmitJobResponse submit_with_retries(JobApi& api, v1::SubmitJobRequest requ
     try {
       return api.submit_job(request);
     } catch (const Error& error) {
-      if (error.code() != ErrorCode::kUnavailable || std::chrono::steady_clock::now() > give_up)
+      if (error.code() != ErrorCode::kUnavailable || std::chrono::steady_clock::now() > give_up) {
         throw;
+      }
     }
     console.interruption().sleep(kPatience / 5);
   }

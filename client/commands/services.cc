@@ -48,7 +48,7 @@ void serve(const Arguments& arguments, Console& console) {
                              server.address(), options.database.string()));
   if (server.tls() != nullptr) {
     console.notice(fmt::format("It demands TLS and a token; an admin's are in {}",
-                               (options.database.parent_path() / "admin.access").string()));
+                               admin_access_beside(options.database).string()));
   }
   wait_for_stop(stop, std::nullopt);
   end_service(console);

@@ -66,8 +66,9 @@ std::optional<v1::Box> read_corner_flags(const Arguments& arguments) {
 FlagGroup world_flags(SeedChoice choice) {
   FlagGroup group{"World",
                   {{"--seed", "SEED", "A number, or text that is hashed as the game does"}}};
-  if (choice != SeedChoice::kOne)
+  if (choice != SeedChoice::kOne) {
     group.flags.push_back({"--seeds", "A:B", "Each seed from A to B-1"});
+  }
   if (choice == SeedChoice::kRangeOrFile) {
     group.flags.push_back({"--seeds-file", "FILE", "One seed a line; # starts a comment line"});
   }

@@ -182,8 +182,9 @@ std::string shell_word(std::string_view word) {
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
   std::string quoted = "'";
-  for (const char letter : printable(word))
+  for (const char letter : printable(word)) {
     quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  }
   return quoted + "'";
 }
 

@@ -34,15 +34,35 @@ std::shared_ptr<JobApi> open_database(const fs::path& path, DatabaseUse use) {
   return {server, &server->api()};
 }
 
-bool answers(JobApi& api) {
+// How a trivial call fails, if it does.
+std::optional<ErrorCode> failure_of(JobApi& api) {
   v1::ListJobsRequest request;
   request.set_page_size(1);
   try {
     api.list_jobs(request);
   } catch (const Error& error) {
-    return error.code() != ErrorCode::kUnavailable;
+    return error.code();
   }
-  return true;
+  return std::nullopt;
+}
+
+std::shared_ptr<JobApi> connect_by_default(Console& console, DatabaseUse use,
+                                           const std::string& address) {
+  std::shared_ptr<JobApi> open = connect_remote({.address = address}, console.interruption());
+  const std::optional<fs::path> database = default_database(console.environment());
+  if (!database) return open;
+
+  if (const fs::path own_access = admin_access_beside(*database); is_file(own_access)) {
+    Endpoint endpoint = parse_access_line(read_file(own_access));
+    endpoint.address = address;
+    std::shared_ptr<JobApi> secured = connect_remote(endpoint, console.interruption());
+    if (!failure_of(*secured)) return secured;
+  }
+  const bool database_would_do =
+      use == DatabaseUse::kCreate || (use != DatabaseUse::kNone && is_file(*database));
+  if (!database_would_do || failure_of(*open) != ErrorCode::kUnavailable) return open;
+  console.notice(fmt::format("No coordinator at {}, so using {}.", address, database->string()));
+  return open_database(*database, use);
 }
 
 }  // namespace
@@ -95,6 +115,10 @@ std::optional<fs::path> default_database(const Environment& environment) {
   return std::nullopt;
 }
 
+fs::path admin_access_beside(const fs::path& database) {
+  return database.parent_path() / "admin.access";
+}
+
 fs::path read_database_path(const Arguments& arguments, const Console& console) {
   if (const std::optional<std::string> path = arguments.text("--db")) return *path;
   if (const std::optional<fs::path> path = default_database(console.environment())) return *path;
@@ -112,15 +136,7 @@ std::shared_ptr<JobApi> connect(const Arguments& arguments, Console& console, Da
     return connect_remote(read_endpoint(arguments), console.interruption());
   }
 
-  std::shared_ptr<JobApi> remote =
-      connect_remote({.address = std::string(default_address)}, console.interruption());
-  const std::optional<fs::path> path = default_database(console.environment());
-  const bool usable =
-      use != DatabaseUse::kNone && path && (use == DatabaseUse::kCreate || is_file(*path));
-  if (!usable || answers(*remote)) return remote;
-  console.notice(
-      fmt::format("No coordinator at {}, so using {}.", default_address, path->string()));
-  return open_database(*path, use);
+  return connect_by_default(console, use, std::string(default_address));
 }
 
 std::string connection_words(const Arguments& arguments) {

@@ -34,11 +34,15 @@ Endpoint read_endpoint(const Arguments& arguments);
 // $XDG_STATE_HOME/dowser/dowser.db; none if there is no home folder either.
 std::optional<std::filesystem::path> default_database(const Environment& environment);
 
+// Where a coordinator that demands access writes the first access file.
+std::filesystem::path admin_access_beside(const std::filesystem::path& database);
+
 // --db, or else the default.
 std::filesystem::path read_database_path(const Arguments& arguments, const Console& console);
 
-// With no flag that says where to go, and no coordinator at the default address, this opens the
-// default database and says so. That is how `jobs` and `best` see the work of `run`.
+// With no flag that says where to go, it tries the default address, with the user's own
+// admin.access if there is one. If nobody is there it opens the default database, and says so: that
+// is how `jobs` and `best` see the work of `run`.
 std::shared_ptr<JobApi> connect(const Arguments& arguments, Console& console, DatabaseUse use,
                                 std::string_view default_address = kDefaultAddress);
 

@@ -80,7 +80,12 @@ void JobReport::wait_until_ended(const std::function<void(const v1::Job&)>& on_n
   };
   while (is_live()) {
     if (job_.state() == v1::JOB_STATE_PAUSED) console_.interruption().sleep(kLookInterval);
-    call([&] { job_ = api_.wait_job(request).job(); });
+    try {
+      call([&] { job_ = api_.wait_job(request).job(); });
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::kNotFound) throw;
+      throw Error(ErrorCode::kFailed, fmt::format("job {} was deleted; submit it again", id_));
+    }
     if (!is_live()) break;
     if (on_news) on_news(job_);
     if (has_batches(job_.spec())) print_records({}, /*finished_only=*/true);
@@ -115,8 +120,9 @@ void JobReport::print_records(const Selection& selection, bool finished_only) {
     request.set_page_size(selection.page_size(listed_));
     request.set_page_token(resume_token_);
     call([&] { page = api_.list_records(request); });
-    for (const v1::Record& record : page.records())
+    for (const v1::Record& record : page.records()) {
       writer(selection).add(from_wire(record), job_.id());
+    }
     listed_ += page.records().size();
     resume_token_ = page.resume_token();
   } while (!page.next_page_token().empty() && listed_ != selection.top);

@@ -23,8 +23,9 @@ constexpr double kStartingSeconds = 1;
 
 bool speaks_utf8(const Environment& environment) {
   for (const char* name : {"LC_ALL", "LC_CTYPE", "LANG"}) {
-    if (const auto locale = environment(name))
+    if (const auto locale = environment(name)) {
       return lowercase(*locale).find("utf") != std::string::npos;
+    }
   }
   return false;
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/directions.h"
 #include "core/error.h"
 #include "core/kinds/scope_spec.h"
 #include "core/kinds/wire.h"
@@ -13,8 +14,6 @@
 
 namespace dowser {
 namespace {
-
-constexpr int64_t kNetherScale = 8;
 
 bool has_many_seeds(const v1::JobSpec& spec) {
   return spec.seeds().has_range() || spec.seeds().listed();
@@ -86,8 +85,9 @@ class RecordTable : public WriterBase {
   RecordTable(RecordList list, Console& console) : WriterBase(std::move(list), console) {
     for (size_t at = 0; at < columns_.size(); ++at) {
       const std::string& name = columns_[at];
-      if (name == "in_world" || name == "distance" || (name == "seed" && !has_many_seeds(spec())))
+      if (name == "in_world" || name == "distance" || (name == "seed" && !has_many_seeds(spec()))) {
         continue;
+      }
       shown_.push_back(at);
     }
     if (!list_.title.empty()) console_.print(printable(list_.title) + "\n");
@@ -112,7 +112,7 @@ class RecordTable : public WriterBase {
     std::string ending = rows_ ? "" : "\nNo records.\n";
     if (!remarks.empty()) ending += "\n";
     for (const std::string& remark : remarks) ending += printable(remark) + "\n";
-    if (best_) ending += "\n" + directions_to(*best_);
+    if (best_) ending += "\n" + directions_to(place(*best_));
     console_.print(ending);
     console_.flush();
   }
@@ -146,9 +146,11 @@ class RecordTable : public WriterBase {
     for (const size_t at : shown_) row.push_back(all.at(at));
     const std::optional<Place> found = presenter().place(record);
     if (!found) return row;
-    add_directions(*found, row);
-    if (list_.across_jobs)
+    const Block portal = across_portal(*found);
+    row.insert(row.end(), {distance_blocks(origin(), found->block), portal.x, portal.z});
+    if (list_.across_jobs) {
       row.emplace_back(job_id == 0 ? "imported" : fmt::format("job {}", job_id));
+    }
     const bool outside = all.at(column("in_world")) == Value(false);
     row.emplace_back(std::string(outside ? "past the world border" : ""));
     return row;
@@ -159,28 +161,13 @@ class RecordTable : public WriterBase {
     return list_.near.value_or(Block{nearest.x(), nearest.z()});
   }
 
-  void add_directions(const Place& found, Row& row) const {
-    row.emplace_back(distance_blocks(origin(), found.block));
-    for (const int64_t coordinate : {found.block.x, found.block.z}) {
-      row.emplace_back(found.dimension == Dimension::kNether ? coordinate * kNetherScale
-                                                             : floor_div(coordinate, kNetherScale));
-    }
-  }
-
-  std::string directions_to(const Record& record) const {
-    constexpr int kMiddleY = 64;
-    const Place found = place(record);
-    std::string inspect = "dowser inspect";
-    for (const std::string& word : found.inspect_arguments) inspect += " " + shell_word(word);
-    // Just over a floor or under a roof, which is usually inside rock.
-    const std::string y =
-        !found.y ? "~" : std::to_string(*found.y + (*found.y < kMiddleY ? 1 : -2));
-    const bool in_nether = found.dimension == Dimension::kNether;
-    return fmt::format("Draw it:   {}\nGo there{}  /tp {} {} {}\n", inspect,
-                       !found.y    ? ":"
-                       : in_nether ? " (in the Nether, as a spectator):"
-                                   : " (as a spectator):",
-                       found.block.x, y, found.block.z);
+  static std::string directions_to(const Place& place) {
+    const bool in_nether = place.dimension == Dimension::kNether;
+    // Bedrock is usually inside rock.
+    const std::string how =
+        !place.y ? "" : fmt::format(" (as a spectator{})", in_nether ? ", in the Nether" : "");
+    return fmt::format("Draw it:   {}\nGo there{}:  {}\n", inspect_line(place), how,
+                       teleport_line(place));
   }
 
   std::vector<size_t> shown_;

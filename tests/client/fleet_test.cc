@@ -74,6 +74,11 @@ TEST_F(Fleet, CtrlCLeavesASubmittedJobRunning) {
   waiting->wait_for_message("Job 1");
   EXPECT_TRUE(ends_with_error(waiting->stop(SIGINT), 130, "'dowser watch 1'"));
   EXPECT_TRUE(holds(shell_.output("status 1"), "running"));
+
+  const auto watching = shell_.start("watch 1");
+  watching->wait_for_message("Job 1");
+  shell_.output("delete 1");
+  EXPECT_TRUE(ends_with_error(watching->wait(), 1, "job 1 was deleted"));
 }
 
 TEST_F(Fleet, CarriesAnInputAndAListLargerThanOneMessage) {

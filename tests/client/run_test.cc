@@ -53,6 +53,18 @@ TEST_F(Run, PrintsATableThatLeadsToThePlace) {
   EXPECT_TRUE(holds(shell_.output("run clump --radius 9 --min-size 50"), "No records."));
 }
 
+TEST_F(Run, EndsEachTableWithAnInspectCommandThatWorks) {
+  for (const std::string search :
+       {"clump --layer nether-roof --seed -7", "clump --layer slime --edition bedrock",
+        "squares -n 1 --seed -7", "pattern '#./##' --any-orientation --seed -7",
+        "cluster --mask 3x2 --seed -7", "farm --height 9 --seed -7"}) {
+    const std::string table = shell_.output("run " + search + " --radius 200 --center -900,-900");
+    const size_t start = table.find("inspect ");
+    ASSERT_NE(start, std::string::npos) << table;
+    EXPECT_NE(shell_.output(table.substr(start, table.find('\n', start) - start)), "") << search;
+  }
+}
+
 TEST_F(Run, PrintsAFinishedSearchAgainInEachFormat) {
   const Outcome first = shell_.run(kWorldRecordSearch + "--format csv -q");
   EXPECT_EQ(first.out, "size,x,y,z,seed,in_world\n64,21783512,4,-800011,,true\n");
@@ -174,6 +186,12 @@ TEST_F(Run, ItsDatabaseStandsInForACoordinatorThatIsNotThere) {
   const Server empty({.database = shell_.file("empty.db"), .listen = ""});
   EXPECT_EQ(connect({}, console, DatabaseUse::kRead, empty.address())->list_jobs({}).jobs_size(),
             0);
+
+  const Server own({.database = shell_.file("dowser/dowser.db"),
+                    .listen = "127.0.0.1:0",
+                    .require_access = true});
+  EXPECT_EQ(
+      connect({}, console, DatabaseUse::kNone, own.address())->list_access({}).accesses_size(), 1);
 }
 
 TEST_F(Run, BestPicksAmongTheKeptAndWarnsOfTheDropped) {

@@ -59,8 +59,9 @@ TEST(Flags, KeepGroupsAndMatricesInTheirOrder) {
 TEST(Flags, OfServicesAllComeFromTheEnvironment) {
   for (const std::string name : {"serve", "work"}) {
     for (const FlagGroup& group : parse(name).path.command->groups) {
-      for (const Flag& flag : group.flags)
+      for (const Flag& flag : group.flags) {
         EXPECT_TRUE(flag.variable.starts_with("DOWSER_")) << flag.name;
+      }
     }
   }
   const std::map<std::string, std::string> variables = {{"DOWSER_MAX_TIME", "5m"},
