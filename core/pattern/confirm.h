@@ -116,7 +116,7 @@ class EvenCopies {
         along_x_(slab.x.length >= slab.z.length) {}
 
   // Too few to repay the set-up of a sheet.
-  DOWSER_HD bool few() const { return seed_copies_ * x_copies_ * z_copies_ <= kLineCopies; }
+  DOWSER_HD bool few() const { return seed_copies_ * x_copies_ * z_copies_ <= kLineCopies / 2; }
 
   // Calls visit(hit) for each.
   template <class Visit>

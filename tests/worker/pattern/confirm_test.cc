@@ -44,7 +44,7 @@ TEST(ConfirmTest, FindsTheHitsAmongACandidatesCopies) {
   std::mt19937_64 random(1);
   size_t hit_count = 0;
   for (const auto& [seeds, width, height] :
-       {std::tuple{1, 32, 32}, {1, 7, 31}, {2, 3, 2}, {5, 12, 3}, {200, 2, 2}, {1000, 1, 1}}) {
+       {std::tuple{1, 32, 32}, {1, 7, 31}, {2, 2, 2}, {5, 12, 3}, {200, 2, 2}, {1000, 1, 1}}) {
     const auto length = [](uint64_t periods) { return periods * kPeriod - kPeriod / 2; };
     const Slab slab{
         {0, length(seeds)}, {random() % 9999, length(width)}, {random() % 9999, length(height)}};

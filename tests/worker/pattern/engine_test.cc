@@ -210,10 +210,11 @@ TEST_P(PatternEngineTest, AgreesOnFarApartCopiesAlongEachAxis) {
   for (const Extent& extent : extents) {
     const int64_t copies = ceil_div(extent.seeds, period) * ceil_div(extent.width, period) *
                            ceil_div(extent.height, period);
-    const Sighting sighting =
-        read_off(pick(-1'000'000, 1'000'000), pick_chunk(), copies >= 128 ? 3 : 5);
-    const PatternPlan plan = plan_of(sighting.shape, scope_around(sighting, extent));
-    SCOPED_TRACE(sighting.shape.text() + " in " + plan.scope()->area.describe());
+    const Sighting sighting = read_off(pick(-1'000'000, 1'000'000), pick_chunk(), 5);
+    // So small a shape has hits in every unit.
+    const Shape shape = copies >= 128 ? Shape::parse("#?#/.#?") : sighting.shape;
+    const PatternPlan plan = plan_of(shape, scope_around(sighting, extent));
+    SCOPED_TRACE(shape.text() + " in " + plan.scope()->area.describe());
     ASSERT_EQ(plan.method(), Method::kSieve);
     const uint64_t unit =
         plan.unit_of({.seed = sighting.seed, .x = sighting.position.x, .z = sighting.position.z})
