@@ -34,7 +34,7 @@ Coordinator::Coordinator(Store& store, Scheduler::Options options)
         });
       }) {
   Inbox nothing;
-  apply_and_commit(nothing);
+  deliver(apply_and_commit(nothing));
   thread_ = std::thread([this] { loop(); });
 }
 
@@ -193,6 +193,9 @@ Scheduler::Effects Coordinator::apply_and_commit(Inbox& inbox) {
 }
 
 void Coordinator::deliver(Scheduler::Effects effects) {
+  for (const auto& [is_warning, text] : effects.log) {
+    spdlog::log(is_warning ? spdlog::level::warn : spdlog::level::info, "{}", text);
+  }
   for (auto& [stream, response] : effects.messages) {
     if (const auto link = links_.find(stream); link != links_.end()) {
       link->second->send(std::move(response));

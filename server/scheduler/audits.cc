@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 
@@ -138,10 +137,10 @@ void Scheduler::judge(ActiveJob& job, Audit& audit) {
   const bool caught = std::any_of(outcomes.begin(), outcomes.end(),
                                   [](const Outcome& outcome) { return outcome.omission; });
   if (!tallies_agree && !caught) {
-    spdlog::warn(
+    warn(fmt::format(
         "Workers {} and {} disagree on a tally in job {}, but no record shows which is "
         "wrong; run `dowser selftest` on both",
-        audit.sides[0].device->row.label(), audit.sides[1].device->row.label(), job.row.id);
+        audit.sides[0].device->row.label(), audit.sides[1].device->row.label(), job.row.id));
     outcomes.clear();
   }
   const JobId id = job.row.id;
@@ -179,8 +178,8 @@ void Scheduler::expire_audits() {
 
 void Scheduler::quarantine(Device& device, const std::string& reason) {
   if (device.row.quarantined()) return;
-  spdlog::warn("Worker {} is quarantined: {}. All that it searched will be searched again",
-               device.row.label(), reason);
+  warn(fmt::format("Worker {} is quarantined: {}. All that it searched will be searched again",
+                   device.row.label(), reason));
   device.row.quarantine_reason = reason;
   device.row.passed_audit_count = 0;
   store_.save_device(device.row);
@@ -220,7 +219,7 @@ uint32_t Scheduler::reinstate(const std::string& worker_name) {
     store_.save_device(row);
     devices_[row.id].row = row;
     for (auto& [id, job] : jobs_) job.early_audit_counts.erase(row.id);
-    spdlog::info("Worker {} is reinstated", row.label());
+    note(fmt::format("Worker {} is reinstated", row.label()));
     ++count;
   }
   if (count == 0) {

@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <utility>
@@ -65,7 +64,7 @@ Scheduler::Submitted Scheduler::submit(Submission submission) {
   row.create_time_ms = unix_ms();
   const JobId id = row.id = store_.add_job(row, submission.spec, submission.input);
   if (options_.only_submitted_jobs) submitted_.insert(id);
-  spdlog::info("Job {} is submitted: {}", id, printable(row.description));
+  note(fmt::format("Job {} is submitted: {}", id, printable(row.description)));
   start(std::move(row), std::move(submission.plan));
   return {id};
 }
@@ -106,7 +105,7 @@ void Scheduler::remove(const std::string& job) {
   }
   store_.delete_job(id);
   all_need_feeding_ = effects_.job_stopped = true;
-  spdlog::info("Job {} is deleted", id);
+  note(fmt::format("Job {} is deleted", id));
 }
 
 ActiveJob* Scheduler::find_job(JobId id) {
@@ -174,9 +173,9 @@ void Scheduler::stop(JobRow row, JobState state, const std::string& failure) {
   if (job == nullptr) store_.save_job(changed);
   all_need_feeding_ = effects_.job_stopped = true;
   if (state == JobState::kFailed) {
-    spdlog::error("Job {} failed: {}", id, failure);
+    warn(fmt::format("Job {} failed: {}", id, failure));
   } else {
-    spdlog::info("Job {} is {}", id, name_of(state));
+    note(fmt::format("Job {} is {}", id, name_of(state)));
   }
 }
 

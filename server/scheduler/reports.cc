@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <utility>
@@ -247,7 +246,8 @@ void Scheduler::release(Stream& stream, const v1::Release& release) {
   if (release.failure().empty()) return;
 
   const std::string failure = printable(release.failure().substr(0, kMaxFailureBytes));
-  spdlog::warn("Worker {} failed on job {}: {}", stream.device->row.label(), job.row.id, failure);
+  warn(fmt::format("Worker {} failed on job {}: {}", stream.device->row.label(), job.row.id,
+                   failure));
   if (was_audit) return;  // Its cut-off is not the job's, so the job is not to blame.
   job.visitors[stream.id].failed_at = now_;
   store_.add_failure(job.row.id, rest, failure);

@@ -1,7 +1,6 @@
 #include "server/scheduler/scheduler.h"
 
 #include <fmt/core.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <cmath>
@@ -28,6 +27,15 @@ bool is_well_formed(const v1::Hello& hello) {
          hello.kinds_size() <= kMaxKinds &&
          std::all_of(hello.kinds().begin(), hello.kinds().end(),
                      [&](const v1::KindSupport& support) { return is_short(support.kind()); });
+}
+
+Lease* last_rival_of(const Lease& lease) {
+  if (!lease.racing) return nullptr;
+  Lease* last = nullptr;
+  for (Lease& other : lease.job->leases) {
+    if (&other != &lease && other.racing && other.rest == lease.rest) last = &other;
+  }
+  return last;
 }
 
 }  // namespace
@@ -93,7 +101,7 @@ void Scheduler::open_stream(StreamId id, std::string access_name) {
 void Scheduler::close_stream(StreamId id) {
   Stream* stream = find_stream(id);
   if (stream == nullptr) return;
-  if (stream->device != nullptr) spdlog::info("Worker {} left", stream->device->row.label());
+  if (stream->device != nullptr) note(fmt::format("Worker {} left", stream->device->row.label()));
   forget_stream(*stream);
 }
 
@@ -139,7 +147,7 @@ void Scheduler::greet(Stream& stream, const v1::Hello& hello) {
   }
   message_to(stream).mutable_welcome()->set_heartbeat_ms(kHeartbeatMs);
   need_feeding_.insert(stream.id);
-  spdlog::info("Worker {} joined: {}", device.row.label(), printable(stream.model));
+  note(fmt::format("Worker {} joined: {}", device.row.label(), printable(stream.model)));
 }
 
 Device& Scheduler::enrol(const Stream& stream, const v1::Hello& hello) {
@@ -160,7 +168,7 @@ Device& Scheduler::enrol(const Stream& stream, const v1::Hello& hello) {
 
 void Scheduler::end_stream(Stream& stream, const Error& reason) {
   if (stream.device != nullptr) {
-    spdlog::info("Worker {} is dropped: {}", stream.device->row.label(), reason.what());
+    note(fmt::format("Worker {} is dropped: {}", stream.device->row.label(), reason.what()));
   }
   effects_.endings.push_back({stream.id, reason});
   forget_stream(stream);
@@ -254,10 +262,7 @@ void Scheduler::forget_lease(Lease& lease) {
   if (lease.output_unit && !lease.rest.empty()) {
     store_.drop_output_of(job.row.id, {lease.rest.first, lease.granted.end}, lease.id);
   }
-  const auto rival = std::find_if(job.leases.rbegin(), job.leases.rend(), [&](const Lease& other) {
-    return &other != &lease && other.racing && other.rest == lease.rest;
-  });
-  if (rival != job.leases.rend()) {
+  if (Lease* rival = last_rival_of(lease)) {
     rival->challenged = false;
   } else if (!lease.rest.empty() && job.unfinished.contains(lease.rest)) {
     job.waiting.add(lease.rest);

@@ -53,9 +53,10 @@ struct DeviceActivity {
 //
 //   advance(now);  any events and commands;  effects = settle();  store.commit();  send effects.
 //
-// Nothing leaves before the commit, so whatever a worker or a client hears is on disk. A command
-// that throws a plain Error has changed nothing. After any other exception or a failed commit, the
-// driver rolls the store back, ends every stream and calls restart(), as if after a crash.
+// Nothing leaves before the commit, so whatever a worker, a client or the log hears is on disk. A
+// command that throws a plain Error has changed nothing. After any other exception or a failed
+// commit, the driver rolls the store back, ends every stream and calls restart(), as if after a
+// crash.
 class Scheduler {
  public:
   // How often a round is needed while wants_rounds().
@@ -78,7 +79,12 @@ class Scheduler {
       StreamId stream = 0;
       Error reason;
     };
+    struct LogLine {
+      bool is_warning = false;
+      std::string text;
+    };
 
+    std::vector<LogLine> log;
     std::vector<Message> messages;
     std::vector<Ending> endings;  // To follow the messages.
     bool job_stopped = false;     // Some job is no longer running.
@@ -135,6 +141,9 @@ class Scheduler {
   std::vector<DeviceActivity> connected_devices() const;
 
  private:
+  void note(std::string text) { effects_.log.push_back({false, std::move(text)}); }
+  void warn(std::string text) { effects_.log.push_back({true, std::move(text)}); }
+
   // scheduler.cc: streams and leases.
   Stream* find_stream(StreamId id);
   void greet(Stream& stream, const v1::Hello& hello);

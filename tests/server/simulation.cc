@@ -1,8 +1,8 @@
 #include "tests/server/simulation.h"
 
-#include <spdlog/spdlog.h>
-
 #include <cmath>
+#include <cstdlib>
+#include <iostream>
 #include <limits>
 #include <utility>
 
@@ -26,8 +26,6 @@ Simulation::Simulation(uint64_t seed, double audit_share, double tick_seconds)
                                      const JobRow& row) { return catalog_.plan(reader, row); }}),
       tick_seconds_(tick_seconds),
       random_(~seed) {
-  spdlog::set_level(std::getenv("DOWSER_SIMULATION_SEED") != nullptr ? spdlog::level::info
-                                                                     : spdlog::level::off);
   scheduler.restart();
 }
 
@@ -180,6 +178,10 @@ void Simulation::end_round() {
     return;
   }
   store.commit();
+  static const bool replaying = std::getenv("DOWSER_SIMULATION_SEED") != nullptr;
+  for (const auto& line : effects.log) {
+    if (replaying) std::cout << now_ << " s: " << line.text << "\n";
+  }
   for (auto& [stream, response] : effects.messages) send(responses_, stream, std::move(response));
   for (const auto& [stream, reason] : effects.endings) {
     backlogs_.erase(stream);
