@@ -165,7 +165,8 @@ DatabaseLock::DatabaseLock(const fs::path& database) {
 DatabaseLock::~DatabaseLock() { close(descriptor_); }
 
 std::unique_ptr<Connection> open_for_writing(const fs::path& database) {
-  // A writing connection would checkpoint a file that is then refused.
+  // Look first, since a writing connection would checkpoint a file that is then refused. Only a
+  // writing one can get past a journal, though, which a crash during the first start may leave.
   const bool has_journal = fs::exists(fs::canonical(database).string() + "-journal");
   if (fs::file_size(database) > 0 && !has_journal) {
     schema_version(*connect_read_only(database), database);
