@@ -19,7 +19,7 @@ std::string teleport_line(const Place& place) {
 
 std::string_view travel_advice(const Place& place) {
   if (!place.y) return {};
-  return place.dimension == Dimension::kNether ? " (in the Nether, as a spectator)"
+  return place.dimension == Dimension::kNether ? " (as a spectator, in the Nether)"
                                                : " (as a spectator)";
 }
 

@@ -162,12 +162,8 @@ class RecordTable : public WriterBase {
   }
 
   static std::string directions_to(const Place& place) {
-    const bool in_nether = place.dimension == Dimension::kNether;
-    // Bedrock is usually inside rock.
-    const std::string how =
-        !place.y ? "" : fmt::format(" (as a spectator{})", in_nether ? ", in the Nether" : "");
-    return fmt::format("Draw it:   {}\nGo there{}:  {}\n", inspect_line(place), how,
-                       teleport_line(place));
+    return fmt::format("Draw it:   {}\nGo there{}:  {}\n", inspect_line(place),
+                       travel_advice(place), teleport_line(place));
   }
 
   std::vector<size_t> shown_;

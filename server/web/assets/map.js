@@ -7,7 +7,7 @@ import { openRecord } from "./record.js";
 
 // Red, green, blue and opacity, to suit both themes. views.css has the same for the legend.
 const SEARCHED = [47, 158, 110, 235];
-const LEASED = [76, 141, 255, 255];
+const LEASED = [76, 141, 255, 170];
 const WAITING = [128, 140, 160, 56];
 
 const WORLD_RADIUS = 30000000;

@@ -55,10 +55,13 @@ export function recordPanel(first, signal) {
   let latest = first;
   let tokens = [""]; // Of each page up to the one shown.
   let near = "";
+  let turnCount = 0;
 
   /** @param {string[]} chosen */
   function turnTo(chosen) {
+    ++turnCount;
     tokens = chosen;
+    body.setAttribute("aria-busy", "true"); // Ordering a million records takes a second or two.
     refresh();
   }
 
@@ -73,7 +76,7 @@ export function recordPanel(first, signal) {
     },
   });
 
-  const inputs = () => [latest.done_work, latest.record_count, latest.state, tokens, near];
+  const inputs = () => [latest.done_work, latest.record_count, latest.state, turnCount];
   const refresh = poll(signal, whenChanged(inputs, async () => {
     const [job, path] = [latest, tokens];
     try {
@@ -90,6 +93,7 @@ export function recordPanel(first, signal) {
       if (!(error instanceof Refusal && error.status === 400)) throw error;
       show(body, notice("That is not a block", error.message));
     }
+    if (path === tokens) body.removeAttribute("aria-busy");
   }));
 
   return {
