@@ -90,7 +90,7 @@ class Baseline {
     bench::keep(labeller_->largest_clump([&](int32_t x, int32_t z) {
       uint64_t& state = states[static_cast<size_t>(x / 16)];
       if (((x | z) & 15) == 0) state = bedrock::old_nether_first_state(chunk_of({x0_ + x, z}));
-      return bedrock::next_old_nether_column(state, field_.layer == Layer::kNetherRoof);
+      return bedrock::next_old_nether_column(state, field_.layer == Layer::kNetherRoof) != 0;
     }));
   }
 

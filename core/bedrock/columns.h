@@ -15,6 +15,20 @@ namespace dowser::bedrock {
 
 DOWSER_HD constexpr uint64_t start_state(Chunk chunk) { return java::scramble(chunk_seed(chunk)); }
 
+// The same but for bits above the state's 48, in the fewest instructions that a GPU can do it in:
+// each factor is a signed low word and a high word.
+DOWSER_HD constexpr uint64_t unmasked_start_state(int32_t chunk_x, int32_t chunk_z) {
+  constexpr auto kXLow = static_cast<int32_t>(chunk_seed({1, 0}));
+  constexpr auto kZLow = static_cast<int32_t>(chunk_seed({0, 1}));
+  constexpr auto kXHigh =
+      static_cast<uint32_t>((chunk_seed({1, 0}) - static_cast<uint64_t>(kXLow)) >> 32);
+  constexpr auto kZHigh =
+      static_cast<uint32_t>((chunk_seed({0, 1}) - static_cast<uint64_t>(kZLow)) >> 32);
+  const auto low = static_cast<uint64_t>(int64_t{chunk_x} * kXLow + int64_t{chunk_z} * kZLow);
+  const uint32_t high = static_cast<uint32_t>(low >> 32) + chunk_x * kXHigh + chunk_z * kZHigh;
+  return (uint64_t{high} << 32 | static_cast<uint32_t>(low)) ^ java::kMultiplier;
+}
+
 // --- The test, without a division.
 //
 // A draw v has v mod 5 = 4 exactly when 5 divides 2v - 8. Multiplying by the inverse of 5 modulo
@@ -114,24 +128,25 @@ DOWSER_HD constexpr uint64_t old_nether_first_state(Chunk chunk) {
   return kToFirstDraw(start_state(chunk));
 }
 
-// Decides one column, and moves `state` to the same draw of the next.
-DOWSER_HD constexpr bool next_old_nether_column(uint64_t& state, bool roof) {
+// Decides one column, and moves `state` to the same draw of the next. Gives 1 for bedrock.
+DOWSER_HD constexpr uint32_t next_old_nether_column(uint64_t& state, bool roof) {
   constexpr java::Jump kAfterHit = java::jump(1);
   constexpr java::Jump kAfterMiss = java::jump(2);
   constexpr java::Jump kToFloor = java::jump(237);
   constexpr java::Jump kToNextColumn = java::jump(253);
   constexpr uint32_t kFifth = 0x33333333;
-  bool hit = false;
+  uint32_t hit = 0;
   for (uint32_t depth = 1; depth <= 4; ++depth) {
     // Times the inverse of 5, remainders 4, 3, 2 and 1 land in the second, third, fourth and last
     // fifth of the 32-bit numbers, and remainder 0 in the first.
-    hit = java::draw(state) * kInverseOfFive - kFifth < (5 - depth) * kFifth;
-    state = state * (hit ? kAfterHit.multiplier : kAfterMiss.multiplier) +
-            (hit ? kAfterHit.increment : kAfterMiss.increment);
-    state &= java::kStateMask;
+    hit = (java::draw(state) & INT32_MAX) * kInverseOfFive - kFifth < (5 - depth) * kFifth ? 1 : 0;
+    const uint64_t mask = 0 - uint64_t{hit};
+    state =
+        state * (kAfterMiss.multiplier ^ (mask & (kAfterMiss.multiplier ^ kAfterHit.multiplier))) +
+        (kAfterMiss.increment ^ (mask & (kAfterMiss.increment ^ kAfterHit.increment)));
   }
-  const bool floor = DrawJump::of(kToFloor).phase(state) <= kLastBedrockPhase;
-  state = kToNextColumn(state);
+  const uint32_t floor = DrawJump::of(kToFloor).phase(state) <= kLastBedrockPhase ? 1 : 0;
+  state = state * kToNextColumn.multiplier + kToNextColumn.increment;
   return roof ? hit : floor;
 }
 

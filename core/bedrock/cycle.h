@@ -52,11 +52,10 @@ class CycleLocator {
   template <int kBit>
   DOWSER_HD constexpr void advance(uint64_t& state, uint32_t& multiplier) {
     constexpr java::Jump kJump = java::jump(1 << kBit);
-    const uint64_t taken =
-        0 - ((state >> kBit) & 1);  // A mask, since a branch would be a coin toss.
-    state += (state * (kJump.multiplier - 1) + kJump.increment) & taken;
-    multiplier += static_cast<uint32_t>((multiplier * (kJump.multiplier - 1)) & taken);
-    steps_to_mark_ |= static_cast<uint32_t>(taken) & (1U << kBit);
+    const bool taken = ((state >> kBit) & 1) != 0;
+    state = taken ? state * kJump.multiplier + kJump.increment : state;
+    multiplier = taken ? multiplier * static_cast<uint32_t>(kJump.multiplier) : multiplier;
+    steps_to_mark_ |= taken ? 1U << kBit : 0;
     if constexpr (kBit < 15) advance<kBit + 1>(state, multiplier);
   }
 

@@ -29,7 +29,10 @@ const RetryIndex& RetryIndex::get() {
   return index;
 }
 
-RetryIndex::RetryIndex() : bucket_starts_(kBuckets + 1), filter_(RetryTables::kFilterWords) {
+RetryIndex::RetryIndex()
+    : bucket_starts_(kBuckets + 1),
+      near_filter_(NearFilter::kWords),
+      far_filter_(FarFilter::kWords) {
   // A counting sort into the buckets, which are so short that sorting each costs next to nothing.
   const std::vector<uint64_t> unsorted = retry_positions();
   for (const uint64_t position : unsorted) ++bucket_starts_[position >> 32];
@@ -52,7 +55,8 @@ RetryIndex::RetryIndex() : bucket_starts_(kBuckets + 1), filter_(RetryTables::kF
     for (uint64_t mark = (rounded_up - kMaxChunkSteps) >> 16; mark <= (rounded_up - 1) >> 16;
          ++mark) {
       const auto wrapped = static_cast<uint32_t>(mark);
-      filter_[RetryTables::filter_index(wrapped)] |= RetryTables::filter_bits(wrapped);
+      near_filter_[NearFilter::index(wrapped)] |= NearFilter::bits(wrapped);
+      far_filter_[FarFilter::index(wrapped)] |= FarFilter::bits(wrapped);
     }
   }
 }

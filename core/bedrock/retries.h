@@ -17,24 +17,41 @@ namespace dowser::bedrock {
 inline constexpr uint32_t kMaxChunkSteps = 67'000;
 inline constexpr int kMaxRetries = 3;
 
-// A view of a RetryIndex, in host or device memory.
-struct RetryTables {
-  static constexpr uint32_t kFilterWords = 1U << 19;
+// A Bloom filter of the marks that a chunk with a retry may start just before. Some bits of a mark
+// pick a word, and two more groups of five pick a bit of it each.
+template <int kIndexShift, int kIndexBits, int kFirstShift, int kSecondShift>
+struct MarkFilter {
+  static constexpr uint32_t kWords = 1U << kIndexBits;
 
-  const uint64_t* positions = nullptr;      // Ascending; they go on past 2^48 into a second lap.
-  const uint32_t* bucket_starts = nullptr;  // Into `positions`, by their top 16 bits.
-  const uint32_t* filter = nullptr;         // A Bloom filter of the marks near a retry state.
-
-  // Marks that differ by a multiple of 2^19 share a word, as do a chunk's far-apart copies.
-  DOWSER_HD static constexpr uint32_t filter_index(uint32_t mark) { return mark % kFilterWords; }
-
-  DOWSER_HD static constexpr uint32_t filter_bits(uint32_t mark) {
-    return (1U << ((mark >> 19) & 31)) | (1U << (mark >> 27));
+  DOWSER_HD static constexpr uint32_t index(uint32_t mark) {
+    return (mark >> kIndexShift) % kWords;
   }
 
-  // False only if no chunk that starts in the 2^16 steps up to this mark meets a retry state.
-  DOWSER_HD static constexpr bool passes(uint32_t filter_word, uint32_t mark) {
-    return (filter_bits(mark) & ~filter_word) == 0;
+  DOWSER_HD static constexpr uint32_t bits(uint32_t mark) {
+    return (1U << ((mark >> kFirstShift) % 32)) | (1U << ((mark >> kSecondShift) % 32));
+  }
+
+  // 1 if the mark may be in the filter, or else 0.
+  DOWSER_HD static constexpr uint32_t test(uint32_t word, uint32_t mark) {
+    return (word >> ((mark >> kFirstShift) % 32)) & (word >> ((mark >> kSecondShift) % 32)) & 1;
+  }
+};
+
+// Small enough for a CPU's cache. It passes about 4% of marks.
+using NearFilter = MarkFilter<15, 17, 10, 5>;
+
+// Marks that differ by a multiple of 2^19 share a word, as those of a chunk's far copies do.
+using FarFilter = MarkFilter<0, 19, 19, 27>;
+
+// A view of a RetryIndex, in host or device memory.
+struct RetryTables {
+  const uint64_t* positions = nullptr;      // Ascending; they go on past 2^48 into a second lap.
+  const uint32_t* bucket_starts = nullptr;  // Into `positions`, by their top 16 bits.
+  const uint32_t* near_filter = nullptr;
+  const uint32_t* far_filter = nullptr;
+
+  DOWSER_HD uint32_t near_test(uint32_t mark) const {
+    return NearFilter::test(near_filter[NearFilter::index(mark)], mark);
   }
 
   DOWSER_HD const uint64_t* first_after(uint64_t position) const {
@@ -51,21 +68,25 @@ struct RetryTables {
 
 class RetryIndex {
  public:
-  // Built at the first call, in some 20 ms and 5 MB.
+  // Built at the first call, in some 20 ms and 6 MB.
   static const RetryIndex& get();
 
-  RetryTables tables() const { return {positions_.data(), bucket_starts_.data(), filter_.data()}; }
+  RetryTables tables() const {
+    return {positions_.data(), bucket_starts_.data(), near_filter_.data(), far_filter_.data()};
+  }
 
   const std::vector<uint64_t>& positions() const { return positions_; }
   const std::vector<uint32_t>& bucket_starts() const { return bucket_starts_; }
-  const std::vector<uint32_t>& filter() const { return filter_; }
+  const std::vector<uint32_t>& near_filter() const { return near_filter_; }
+  const std::vector<uint32_t>& far_filter() const { return far_filter_; }
 
  private:
   RetryIndex();
 
   std::vector<uint64_t> positions_;
   std::vector<uint32_t> bucket_starts_;
-  std::vector<uint32_t> filter_;
+  std::vector<uint32_t> near_filter_;
+  std::vector<uint32_t> far_filter_;
 };
 
 // The draws that one chunk repeats, by the steps that they would have if none did.
@@ -78,19 +99,25 @@ class ChunkRetries {
     for (const uint64_t* next = tables.first_after(position);
          *next - position <= schedule.last_step() + count_; ++next) {
       const uint32_t step = static_cast<uint32_t>(*next - position) - count_;
-      if (schedule.can_retry(step)) steps_[count_++] = step;
+      if (!schedule.can_retry(step)) continue;
+      for (uint32_t i = 0; i < kMaxRetries; ++i) steps_[i] = i == count_ ? step : steps_[i];
+      ++count_;
     }
   }
 
+  DOWSER_HD bool empty() const { return count_ == 0; }
+
   // The start from which a plain jump of `step` steps lands on the draw that really counts.
   DOWSER_HD uint64_t shifted_start(uint64_t start, uint32_t step) const {
-    for (uint32_t i = 0; i < count_ && steps_[i] <= step; ++i) start = java::step(start);
+    for (uint32_t i = 0; i < kMaxRetries && i < count_ && steps_[i] <= step; ++i) {
+      start = java::step(start);
+    }
     return start;
   }
 
  private:
   uint32_t count_ = 0;
-  std::array<uint32_t, kMaxRetries> steps_{};
+  std::array<uint32_t, kMaxRetries> steps_{};  // Indexed by constants only, to stay in registers.
 };
 
 }  // namespace dowser::bedrock

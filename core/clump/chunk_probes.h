@@ -33,7 +33,7 @@ struct ColumnProbe {
   const bedrock::DrawJump* jumps;
 
   DOWSER_HD bool holds(Key /*key*/, int32_t x, int32_t z) const {
-    const uint64_t start = bedrock::chunk_seed({x >> 4, z >> 4}) ^ java::kMultiplier;
+    const uint64_t start = bedrock::unmasked_start_state(x >> 4, z >> 4);
     return bedrock::any_column(kSide, x, z, [&](int column) {
       return jumps[column].phase(start) <= bedrock::kLastBedrockPhase;
     });
@@ -67,10 +67,17 @@ class CachingProbe {
 
   DOWSER_HD const typename Chunks::Entry& entry(int32_t chunk_x, int32_t chunk_z) {
     Slot& slot = slots_[(chunk_z & 3) * 4 + (chunk_x & 3)];
-    if (slot.chunk_x != chunk_x || slot.chunk_z != chunk_z) {
-      slot = {chunk_x, chunk_z, chunks_.load({chunk_x, chunk_z})};
-    }
+    if (slot.chunk_x != chunk_x || slot.chunk_z != chunk_z) load(slot, chunk_x, chunk_z);
     return slot.entry;
+  }
+
+  // Out of line, since it is long, and is called from loops that are unrolled.
+#ifdef __CUDACC__
+  __host__ __device__ __noinline__
+#endif
+      void
+      load(Slot& slot, int32_t chunk_x, int32_t chunk_z) const {
+    slot = {chunk_x, chunk_z, chunks_.load({chunk_x, chunk_z})};
   }
 
   Chunks chunks_;
@@ -115,7 +122,7 @@ struct OldNetherChunks {
     Entry bits;
     uint64_t state = bedrock::old_nether_first_state(chunk);
     for (int column = 0; column < 256; ++column) {
-      bits.add(column, column >> 4, bedrock::next_old_nether_column(state, y > 4));
+      bits.add(column, column >> 4, bedrock::next_old_nether_column(state, y > 4) != 0);
     }
     return bits;
   }

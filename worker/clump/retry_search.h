@@ -14,11 +14,12 @@
 //
 // Take every chunk with a retry within kRetryMargin of a window. A clump that lies in or next to
 // one is found here, by an exact walk. Any other clump anchored in the window looks to the sweep as
-// it really is, with its border, as far as kReach from its anchor, and no verdict rests on more.
+// it really is, with its border, as far from its anchor as a walk goes, and no verdict rests on
+// more.
 namespace dowser::clump {
 
 inline constexpr int32_t kRetryMargin = 32;
-static_assert(kRetryMargin > kReach && kRetryMargin % 16 == 0);
+static_assert(kRetryMargin > kReach + kStride && kRetryMargin % 16 == 0);
 
 // How the windows of a bundle are related.
 enum class Kinship { kNone, kNearCopies, kFarCopies };
@@ -30,18 +31,22 @@ struct RetryScan {
   // Which of `count` copies of a chunk may hold a retry, a bit for each.
   template <Kinship kKinship>
   DOWSER_HD uint32_t copies_with_retry(Chunk chunk, const uint32_t* seed_offsets, int count) const {
-    using bedrock::RetryTables;
+    using bedrock::FarFilter;
     const ChunkCopies copies(chunk);
     const bedrock::CycleLocator locator(copies.low());
-    const uint32_t first_mark = locator.next_mark(copies.high(0));
-    const uint32_t shared_word = tables.filter[RetryTables::filter_index(first_mark)];
     uint32_t passed = 0;
-    for (int copy = count - 1; copy >= 0; --copy) {
-      constexpr bool kShared = kKinship != Kinship::kNearCopies;
-      const uint32_t mark = kShared ? first_mark + seed_offsets[copy] * locator.slope()
-                                    : locator.next_mark(copies.high(seed_offsets[copy]));
-      const uint32_t word = kShared ? shared_word : tables.filter[RetryTables::filter_index(mark)];
-      passed = 2 * passed + (RetryTables::passes(word, mark) ? 1 : 0);
+    if constexpr (kKinship == Kinship::kFarCopies) {
+      const uint32_t first_mark = locator.next_mark(copies.high(0));
+      const uint32_t word = tables.far_filter[FarFilter::index(first_mark)];
+      for (int copy = kWordBits - 1; copy >= 0; --copy) {
+        passed =
+            2 * passed + FarFilter::test(word, first_mark + seed_offsets[copy] * locator.slope());
+      }
+      passed &= UINT32_MAX >> (kWordBits - count);
+    } else {
+      for (int copy = count - 1; copy >= 0; --copy) {
+        passed = 2 * passed + tables.near_test(locator.next_mark(copies.high(seed_offsets[copy])));
+      }
     }
     for (uint32_t left = passed; left != 0; left &= left - 1) {
       const int copy = lowest_bit(left);

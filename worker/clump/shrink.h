@@ -21,7 +21,7 @@ namespace dowser::clump {
 inline constexpr int kMaxSteps = 10;
 
 // After this many steps the plain majority keeps hardly more, and is one instruction, not two.
-inline constexpr int kExactSteps = 4;
+inline constexpr int kExactSteps = 3;
 
 // The most steps that every clump of that size survives.
 constexpr int steps_for(uint32_t least_size) {

@@ -38,30 +38,37 @@ class RingProbe {
       : ring_(ring),
         fallback_(fallback),
         x0_(place.x + ring.x0),
+        z0_(place.z + ring.z0),
         window_z_(place.z),
-        window_(window) {}
+        bit_(1U << window) {}
 
   bool holds(Key key, int32_t x, int32_t z) const {
     const auto column = static_cast<uint32_t>(x - x0_);
-    const int32_t row = z - window_z_;
-    if (column >= static_cast<uint32_t>(ring_.columns) || row < ring_.z0 || row >= ring_.z1) {
-      return fallback_.holds(key, x, z);
+    if (column >= static_cast<uint32_t>(ring_.columns) ||
+        static_cast<uint32_t>(z - z0_) >= static_cast<uint32_t>(ring_.z1 - ring_.z0)) [[unlikely]] {
+      return ask_fallback(key, x, z);
     }
-    return ((ring_.row(row).words[column] >> window_) & 1) != 0;
+    return (ring_.row(z - window_z_).words[column] & bit_) != 0;
   }
 
  private:
+  [[gnu::noinline]] bool ask_fallback(Key key, int32_t x, int32_t z) const {
+    return fallback_.holds(key, x, z);
+  }
+
   WordRing& ring_;
   Probe& fallback_;
   int32_t x0_;
+  int32_t z0_;
   int32_t window_z_;
-  int window_;
+  uint32_t bit_;
 };
 
 struct Workspace {
   WordRing ring;
   RowShrinker shrinker;
   std::vector<SurvivorWord> survivors;
+  std::array<SurvivorWord, kMaxRowWords> last_survivors;  // Of each column.
   std::vector<Candidate> candidates;
 };
 
@@ -115,6 +122,7 @@ class StripSweep {
     ring.columns = (strip_.x1 - strip_.x0 + steps_ + 15) / 16 * 16;
     space_.shrinker.restart(steps_, ring.columns);
     space_.survivors.clear();
+    space_.last_survivors.fill({});
     for (int32_t z = strip_.z0; z < strip_.z1 + steps_; z += 16) {
       monitor.check_stop();
       fill_words(field_, bundle_, ring.x0, z, ring.columns, &ring.row(z));
@@ -132,26 +140,28 @@ class StripSweep {
   void follow_survivors(MakeProbe probe_of) {
     for (const auto [column, z, windows] : space_.survivors) {
       if (strip_.x0 + column >= strip_.x1 || z >= strip_.z1) continue;
+      const SurvivorWord last = std::exchange(space_.last_survivors[column], {column, z, windows});
+      const uint32_t covered = last.z == z - 1 ? last.windows : 0;
       for (uint32_t left = windows; left != 0; left &= left - 1) {
         const int window = lowest_bit(left);
         const Window& place = bundle_.windows[window];
-        follow(probe_of(window), window, place.x + strip_.x0 + column, place.z + z);
+        follow(probe_of(window), window, place.x + strip_.x0 + column, place.z + z,
+               ((covered >> window) & 1) != 0);
       }
     }
     space_.survivors.clear();
   }
 
   template <class Probe>
-  void follow(Probe probe, int window, int32_t x, int32_t survivor_z) {
+  void follow(Probe probe, int window, int32_t x, int32_t survivor_z, bool covered) {
     const Key key = bundle_.windows[window].key;
-    for (uint32_t left = possible_anchors(probe, key, bundle_.owned(window), x, survivor_z, steps_);
+    const CellRect owned = bundle_.owned(window);
+    for (uint32_t left = possible_anchors(probe, key, owned, x, survivor_z, steps_, covered);
          left != 0; left &= left - 1) {
       const int32_t z = survivor_z + lowest_bit(left);
-      Outline walk;
-      do {
-        walk.step(probe.holds(key, x + walk.ahead_x(), z + walk.ahead_z()));
-      } while (!has_verdict(walk));
-      if (most_size(walk) >= least_size_) add(window, x, z, most_size(walk));
+      AnchorWalk walk;
+      while (!walk.advance(probe, key, x, z)) continue;
+      if (walk.most_size() >= least_size_) add(window, x, z, walk.most_size());
     }
   }
 

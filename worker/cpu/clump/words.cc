@@ -5,6 +5,7 @@
 
 #include "core/clump/chunk_probes.h"
 #include "core/clump/seeded_rules.h"
+#include "worker/cpu/slime/columns.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "worker/cpu/clump/words.cc"
@@ -97,9 +98,10 @@ void fill_from_columns(const Field& field, const Bundle& bundle, int32_t x, int3
 
 // The compiler turns the innermost loops of the next two into vector code for each target.
 
-void fill_old_nether(bool roof, const Bundle& bundle, int32_t x, int32_t z, int columns,
-                     WordRow* rows) {
-  const uint32_t used = UINT32_MAX >> (kWordBits - bundle.window_count);
+template <bool kRoof>
+void fill_old_nether(const Bundle& bundle, int32_t x, int32_t z, int columns, WordRow* rows) {
+  std::array<uint32_t, kWordBits> bits{};
+  for (int window = 0; window < bundle.window_count; ++window) bits[window] = 1U << window;
   for (int first = 0; first < columns; first += 16) {
     std::array<uint64_t, kWordBits> states;
     for (int window = 0; window < kWordBits; ++window) {
@@ -107,10 +109,10 @@ void fill_old_nether(bool roof, const Bundle& bundle, int32_t x, int32_t z, int 
     }
     for (int column = 0; column < 256; ++column) {
       uint32_t word = 0;
-      for (uint32_t window = 0; window < kWordBits; ++window) {
-        word |= (bedrock::next_old_nether_column(states[window], roof) ? 1U : 0U) << window;
+      for (size_t window = 0; window < kWordBits; ++window) {
+        word |= bits[window] & (0 - bedrock::next_old_nether_column(states[window], kRoof));
       }
-      rows[column / 16].words[first + column % 16] = word & used;
+      rows[column / 16].words[first + column % 16] = word;
     }
   }
 }
@@ -129,6 +131,21 @@ void fill_seeded(SeededRule rule, const Bundle& bundle, int32_t x, int32_t z, in
       for (int i = 0; i < (columns & ~15); ++i) {
         words[i] |= (rule.may_hold(terms[i], row_terms) ? 1U : 0U) << window;
       }
+    }
+  }
+}
+
+// Each chunk is a long chain of multiplications, of which the slime code runs many side by side.
+void fill_seeded(BedrockSlimeRule /*rule*/, const Bundle& bundle, int32_t x, int32_t z, int columns,
+                 WordRow* rows) {
+  for (int row = 0; row < 16; ++row) std::fill_n(rows[row].words.begin(), columns, 0);
+  std::array<uint32_t, kMaxRowWords> along_z;
+  for (int window = 0; window < bundle.window_count; ++window) {
+    const Window& place = bundle.windows[window];
+    slime::fill_columns(slime::Edition::kBedrock, 0, {place.x + x, place.z + z},
+                        {along_z.data(), static_cast<size_t>(columns)});
+    for (int row = 0; row < 16; ++row) {
+      for (int i = 0; i < columns; ++i) rows[row].words[i] |= ((along_z[i] >> row) & 1) << window;
     }
   }
 }
@@ -156,7 +173,7 @@ void fill_rows(const Field& field, const Bundle& bundle, int32_t x, int32_t z, i
   } else if (field.rule() == Rule::kWideColumns) {
     fill_from_columns<17>(field, bundle, x, z, columns, rows);
   } else if (field.rule() == Rule::kOldNether) {
-    fill_old_nether(field.layer == Layer::kNetherRoof, bundle, x, z, columns, rows);
+    (field.y() > 4 ? fill_old_nether<true> : fill_old_nether<false>)(bundle, x, z, columns, rows);
   } else {
     with_seeded_rule(field, [&](auto rule) { fill_seeded(rule, bundle, x, z, columns, rows); });
   }

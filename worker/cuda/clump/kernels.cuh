@@ -105,21 +105,79 @@ __global__ __launch_bounds__(Source::kBlockWarps* kWarpLanes,
   }
 }
 
+// An exact probe around one chunk that needs no memory of its own. Its neighbours nearly never
+// have retries too, so it only notes which do not, and works out any other chunk at each probe.
+class AroundChunkProbe {
+ public:
+  __device__ AroundChunkProbe(const ColumnChunks& chunks, const RetryChunk& center)
+      : chunks_(chunks), center_(center), center_entry_(chunks.load({center.x, center.z})) {
+#pragma unroll 1
+    for (int i = 0; i < 9; ++i) {
+      const bool known =
+          i == 4 || chunks.load({center.x + i % 3 - 1, center.z + i / 3 - 1}).retries.empty();
+      known_ |= (known ? 1U : 0U) << i;
+    }
+  }
+
+  __device__ __forceinline__ bool holds(Key, int32_t x, int32_t z) const {
+    const auto column = static_cast<uint32_t>((x >> 4) - center_.x + 1);
+    const auto row = static_cast<uint32_t>((z >> 4) - center_.z + 1);
+    if (column > 2 || row > 2 || ((known_ >> (3 * row + column)) & 1) == 0) {
+      return holds_anywhere(chunks_, x, z);
+    }
+    ColumnChunks::Entry entry{bedrock::unmasked_start_state(x >> 4, z >> 4)};
+    if (column == 1 && row == 1) entry = center_entry_;
+    return chunks_.holds(entry, x, z);
+  }
+
+ private:
+  __device__ __noinline__ static bool holds_anywhere(ColumnChunks chunks, int32_t x, int32_t z) {
+    return chunks.holds(chunks.load({x >> 4, z >> 4}), x, z);
+  }
+
+  ColumnChunks chunks_;
+  RetryChunk center_;
+  ColumnChunks::Entry center_entry_;
+  uint32_t known_ = 0;
+};
+
 // A thread for each chunk that the sweeps listed.
-template <class Chunks>
-__global__ __launch_bounds__(kRetryThreads) void retry_kernel(const __grid_constant__ Launch launch,
-                                                              const Chunks chunks) {
+template <class MakeProbe>
+__device__ __forceinline__ void survey_retry_chunks(const Launch& launch, MakeProbe probe_around) {
   const uint32_t count = min(*launch.retry_chunks.count, launch.retry_chunks.capacity);
   for (uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
     const RetryChunk chunk = launch.retry_chunks.items[i];
-    const CellRect owned = launch.bundles[chunk.window / kWordBits].owned(chunk.window % kWordBits);
-    CachingProbe<Chunks> probe(chunks);
-    probe.prepare(16 * (chunk.x - 1), 16 * (chunk.z - 1), 3, 3);
+    auto probe = probe_around(chunk);
     ChunkSurvey({chunk.x, chunk.z})
         .run(probe, launch.least_size, [&](int32_t x, int32_t z, uint32_t most_size) {
-          if (owned.contains({x, z})) launch.candidates.add({x, z, most_size, chunk.window});
+          const Bundle& bundle = launch.bundles[chunk.window / kWordBits];
+          if (!bundle.owned(chunk.window % kWordBits).contains({x, z})) return;
+          launch.candidates.add({x, z, most_size, chunk.window});
         });
   }
+}
+
+template <int kSide>
+__global__ __launch_bounds__(kRetryThreads) void column_retry_kernel(
+    const __grid_constant__ Launch launch, ColumnChunks chunks) {
+  __shared__ uint4 jumps[bedrock::kMaxColumns];
+  for (int i = threadIdx.x; i < bedrock::kMaxColumns; i += kRetryThreads) {
+    jumps[i] = reinterpret_cast<const uint4*>(chunks.jumps)[i];
+  }
+  __syncthreads();
+  chunks.jumps = reinterpret_cast<const bedrock::DrawJump*>(jumps);
+  chunks.schedule.side = kSide;
+  survey_retry_chunks(launch,
+                      [&](const RetryChunk& chunk) { return AroundChunkProbe(chunks, chunk); });
+}
+
+static __global__ __launch_bounds__(kRetryThreads) void old_nether_retry_kernel(
+    const __grid_constant__ Launch launch, const OldNetherChunks chunks) {
+  survey_retry_chunks(launch, [&](const RetryChunk& chunk) {
+    OldNetherProbe probe(chunks);
+    probe.prepare(16 * (chunk.x - 1), 16 * (chunk.z - 1), 3, 3);
+    return probe;
+  });
 }
 
 }  // namespace dowser::clump::gpu

@@ -57,10 +57,10 @@ struct SharedJumps {
 };
 
 // Near copies: a multiply-add for each block, and a comparison for each two.
-template <int kSide, int kVariant = 0, int kW = 8>
+template <int kSide>
 class ColumnSource {
  public:
-  static constexpr int kBlockWarps = kW;
+  static constexpr int kBlockWarps = kColumnWarps;
   static constexpr bool kHasRetries = true;
   static constexpr Kinship kKinship = Kinship::kNearCopies;
 
@@ -101,36 +101,14 @@ class ColumnSource {
     constexpr uint32_t kMove = 0xFC00FFFF - bedrock::kLastBedrockPhase;
     constexpr uint32_t kLimit = (kMove >> 16) * 0x10001;
     const uint32_t slope = shared_.slopes[column];
-    uint32_t set = 0;
-    if constexpr (kVariant == 1) {
-      const uint32_t base = shared_.jumps[column].phase(low_) - bedrock::kLastBedrockPhase - 1;
-#pragma unroll
-      for (int copy = 31; copy >= 0; --copy) {
-        asm("{.reg .u32 t; add.cc.u32 t, %1, %2; addc.u32 %0, %0, %0;}"
-            : "+r"(set)
-            : "r"(base + highs_[copy] * slope), "n"(bedrock::kLastBedrockPhase + 1));
-      }
-    }
     const uint32_t base = shared_.jumps[column].phase(low_) + kMove;
-    if constexpr (kVariant == 2) {
-      __half2 sum[2] = {as_halves(0x44004400), as_halves(0x44004400)};
+    uint32_t set = 0;
 #pragma unroll
-      for (int copy = 15; copy >= 0; --copy) {
-        const uint32_t tops =
-            __byte_perm(base + highs_[copy] * slope, base + highs_[copy + 16] * slope, 0x7632);
-        sum[copy / 8] = __hfma2(sum[copy / 8], as_halves(0x40004000),
-                                __hle2(as_halves(tops), as_halves(kLimit)));
-      }
-      set = __byte_perm(*reinterpret_cast<uint32_t*>(&sum[0]),
-                        *reinterpret_cast<uint32_t*>(&sum[1]), 0x6240);
+    for (int copy = 0; copy < 16; ++copy) {
+      const uint32_t tops =
+          __byte_perm(base + highs_[copy] * slope, base + highs_[copy + 16] * slope, 0x7632);
+      set |= __hle2_mask(as_halves(tops), as_halves(kLimit)) & (0x10001U << copy);
     }
-    if constexpr (kVariant == 0)
-#pragma unroll
-      for (int copy = 0; copy < 16; ++copy) {
-        const uint32_t tops =
-            __byte_perm(base + highs_[copy] * slope, base + highs_[copy + 16] * slope, 0x7632);
-        set |= __hle2_mask(as_halves(tops), as_halves(kLimit)) & (0x10001U << copy);
-      }
     return set;
   }
 
@@ -149,7 +127,7 @@ class ColumnSource {
 // Far copies: one look-up for each word; see copy_table.h. A launch has one bundle.
 class TableSource {
  public:
-  static constexpr int kBlockWarps = kTableWarps;
+  static constexpr int kBlockWarps = kWarps;
   static constexpr bool kHasRetries = true;
   static constexpr Kinship kKinship = Kinship::kFarCopies;
 
@@ -219,7 +197,8 @@ class TableSource {
 
 struct NothingShared {};
 
-// Each column depends on those before it, so both lanes of a chunk walk its whole row.
+// Each column depends on those before it, so the two lanes of a chunk walk its whole row for half
+// the windows each, and then swap halves. Strips must start on a chunk's edge.
 class OldNetherSource {
  public:
   static constexpr int kBlockWarps = kWarps;
@@ -238,31 +217,45 @@ class OldNetherSource {
       : view_(view), roof_(setup.y > 4) {}
 
   __device__ __forceinline__ void start_chunk(int32_t z) {
-    for (int window = 0; window < view_.bundle.window_count; ++window) {
-      states_[window] = bedrock::old_nether_first_state(view_.bundle.chunk_at(window, view_.x, z));
+    for (int i = 0; i < kHalf; ++i) {
+      const int window = second_lane() ? kHalf + i : i;
+      states_[i] = bedrock::old_nether_first_state(view_.bundle.chunk_at(window, view_.x, z));
     }
   }
 
   __device__ __forceinline__ void next_row(int32_t, LaneWords& words) {
-    words = {};
-    for (int window = uniform(view_.bundle.window_count) - 1; window >= 0; --window) {
-      uint64_t state = states_[window];
-      uint32_t row = 0;
-#pragma unroll 2
+    words = {};  // The first lane's columns in the low halves, the second's in the high.
+#pragma unroll 1
+    for (int i = kHalf - 1; i >= 0; i -= 2) {
+      // Two windows at a time, since each waits on its own multiplications.
+      uint32_t bits = 0;
+      std::array<uint64_t, 2> states{states_[i - 1], states_[i]};
+#pragma unroll 1
       for (int x = 0; x < 16; ++x) {
-        row |= (bedrock::next_old_nether_column(state, roof_) ? 1U : 0U) << x;
+        bits |= (bedrock::next_old_nether_column(states[0], roof_) +
+                 2 * bedrock::next_old_nether_column(states[1], roof_))
+                << (2 * x);
       }
-      states_[window] = state;
-      row >>= view_.x & kLaneWords;
+      states_[i - 1] = states[0];
+      states_[i] = states[1];
 #pragma unroll
-      for (int i = 0; i < kLaneWords; ++i) words[i] = 2 * words[i] + ((row >> i) & 1);
+      for (int x = 0; x < kLaneWords; ++x) words[x] = 4 * words[x] + ((bits >> (2 * x)) & 0x30003);
+    }
+#pragma unroll
+    for (uint32_t& word : words) {
+      word =
+          __byte_perm(word, __shfl_xor_sync(kAllLanes, word, 1), second_lane() ? 0x3276 : 0x5410);
     }
   }
 
  private:
+  static constexpr int kHalf = kWordBits / 2;
+
+  __device__ bool second_lane() const { return (view_.x & kLaneWords) != 0; }
+
   LaneView view_;
   bool roof_;
-  std::array<uint64_t, kWordBits> states_;
+  std::array<uint64_t, kHalf> states_;
 };
 
 // The windows share their x, so a lane keeps its columns' terms, and each lane works out one

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstdlib>
 #include <memory>
 #include <vector>
 
@@ -35,7 +34,8 @@ class CudaSweeper final : public Sweeper {
     const bedrock::RetryIndex& index = bedrock::RetryIndex::get();
     retry_positions_ = DeviceBuffer(index.positions());
     retry_bucket_starts_ = DeviceBuffer(index.bucket_starts());
-    retry_filter_ = DeviceBuffer(index.filter());
+    near_filter_ = DeviceBuffer(index.near_filter());
+    far_filter_ = DeviceBuffer(index.far_filter());
     retry_chunks_.reserve(capacity);
     if (field_.rule() != Rule::kOldNether) {
       send(std::span<const bedrock::DrawJump>(column_jumps_of(field_)), jumps_);
@@ -47,7 +47,8 @@ class CudaSweeper final : public Sweeper {
     const int steps = steps_for(least_size);
     const bool by_table = far_copies_ && steps >= kLeastTableSteps;
     const size_t launches = by_table ? bundles.size() : 1;
-    const StripShape shape = shorten({kStripWidth, kStripHeight}, bundles,
+    const int32_t width = field_.rule() == Rule::kOldNether ? kStripWidth / 16 * 16 : kStripWidth;
+    const StripShape shape = shorten({width, kStripHeight}, bundles,
                                      launches * multiprocessors_ * kWarps * kStripsPerWarp);
     host_first_strips_ = count_strips(bundles, shape);
     send(bundles, bundles_);
@@ -84,7 +85,8 @@ class CudaSweeper final : public Sweeper {
 
  private:
   bedrock::RetryTables retry_tables() const {
-    return {retry_positions_.data(), retry_bucket_starts_.data(), retry_filter_.data()};
+    return {retry_positions_.data(), retry_bucket_starts_.data(), near_filter_.data(),
+            far_filter_.data()};
   }
 
   template <class T>
@@ -109,16 +111,10 @@ class CudaSweeper final : public Sweeper {
   }
 
   // The numbers of steps at which long searches spend their time have kernels of their own.
-  void launch_sweep_of_field(const Launch& launch) {
-    const int variant = std::getenv("V") ? std::atoi(std::getenv("V")) : 0;
+  void launch_sweep_of_field(Launch launch) {
     if (field_.rule() == Rule::kColumns && launch.steps >= 9) {
-      Launch nine = launch;
-      nine.steps = 9;
-      if (variant == 0) launch_sweep<ColumnSource<16>, 9>(nine, jumps_.data());
-      if (variant == 1) launch_sweep<ColumnSource<16, 1>, 9>(nine, jumps_.data());
-      if (variant == 2) launch_sweep<ColumnSource<16, 2>, 9>(nine, jumps_.data());
-      if (variant == 4) launch_sweep<ColumnSource<16, 2, 12>, 9>(nine, jumps_.data());
-      if (variant == 3) launch_sweep<ColumnSource<16>>(nine, jumps_.data());
+      launch.steps = 9;  // A tenth saves less than it costs here.
+      launch_sweep<ColumnSource<16>, 9>(launch, jumps_.data());
     } else if (field_.rule() == Rule::kColumns && launch.steps == 8) {
       launch_sweep<ColumnSource<16>, 8>(launch, jumps_.data());
     } else if (field_.rule() == Rule::kColumns) {
@@ -152,10 +148,12 @@ class CudaSweeper final : public Sweeper {
   void launch_retry_surveys(const Launch& launch) {
     const uint32_t blocks = 16 * multiprocessors_;
     if (field_.rule() == Rule::kOldNether) {
-      retry_kernel<<<blocks, kRetryThreads>>>(launch, OldNetherChunks{retry_tables(), field_.y()});
+      old_nether_retry_kernel<<<blocks, kRetryThreads>>>(launch, {retry_tables(), field_.y()});
     } else {
-      retry_kernel<<<blocks, kRetryThreads>>>(
-          launch, ColumnChunks{retry_tables(), schedule_of(field_), jumps_.data()});
+      const auto kernel =
+          field_.rule() == Rule::kColumns ? column_retry_kernel<16> : column_retry_kernel<17>;
+      kernel<<<blocks, kRetryThreads>>>(launch,
+                                        {retry_tables(), schedule_of(field_), jumps_.data()});
     }
     cuda::check_launch("search around retries");
   }
@@ -168,7 +166,8 @@ class CudaSweeper final : public Sweeper {
   DeviceBuffer<bedrock::DrawJump> jumps_;
   DeviceBuffer<uint64_t> retry_positions_;
   DeviceBuffer<uint32_t> retry_bucket_starts_;
-  DeviceBuffer<uint32_t> retry_filter_;
+  DeviceBuffer<uint32_t> near_filter_;
+  DeviceBuffer<uint32_t> far_filter_;
 
   std::vector<uint32_t> host_first_strips_;
   DeviceBuffer<Bundle> bundles_;

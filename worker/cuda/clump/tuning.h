@@ -11,11 +11,11 @@ inline constexpr int kWarpLanes = 32;
 // last lane's words are only there to be neighbours.
 inline constexpr int kLaneWords = 8;
 inline constexpr int kStripWidth = (kWarpLanes - 1) * kLaneWords;
-inline constexpr int kStripHeight = 1024;
+inline constexpr int kStripHeight = 2048;
 
 // One block runs on each multiprocessor, with as many warps as its registers allow.
 inline constexpr int kWarps = 12;
-inline constexpr int kTableWarps = 12;
+inline constexpr int kColumnWarps = 8;  // These also keep a number for each window.
 
 // Strips are made shorter until each warp gets this many, so that all end at about the same time.
 inline constexpr int kStripsPerWarp = 16;
@@ -26,9 +26,8 @@ inline constexpr int kLaneRows = 64;
 // Survivors that a warp gathers before it follows them.
 inline constexpr int kGatheredSurvivors = 2048;
 
-// Lanes take new survivors once so many are idle, and look at their verdicts every so many steps.
+// Lanes take new survivors once so many are idle.
 inline constexpr int kIdleLanes = 12;
-inline constexpr int kOutlineSteps = 4;
 
 // Below this many steps, the table's extra survivors cost more than the table saves.
 inline constexpr int kLeastTableSteps = 8;

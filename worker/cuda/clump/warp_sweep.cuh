@@ -37,11 +37,19 @@ struct alignas(16) SurvivorRow {
   int32_t z;
 };
 
-// In 32 bits: the row from the strip's top, the column, and the window.
+// In 32 bits, from the top: the row and column in the strip, whether a survivor right above covers
+// it, and the window.
 struct Survivor {
-  uint32_t z : 19;
-  uint32_t x : 8;
-  uint32_t window : 5;
+  uint32_t bits;
+
+  __device__ static Survivor at(uint32_t x, uint32_t z, uint32_t covered, uint32_t window) {
+    return {z << 14 | x << 6 | covered << 5 | window};
+  }
+
+  __device__ int32_t z() const { return static_cast<int32_t>(bits >> 14); }
+  __device__ int32_t x() const { return static_cast<int32_t>((bits >> 6) & 255); }
+  __device__ bool covered() const { return (bits & 32) != 0; }
+  __device__ uint32_t window() const { return bits & 31; }
 };
 
 struct WarpScratch {
@@ -191,28 +199,23 @@ class Pursuit {
 
   template <class Probe>
   __device__ __forceinline__ void start(const StripTask& task, Probe& probe, Survivor survivor) {
-    const Window& place = task.bundle->windows[survivor.window];
-    window_ = survivor.window;
+    window_ = survivor.window();
+    const Window& place = task.bundle->windows[window_];
     key_ = place.key;
-    x_ = place.x + task.strip.x0 + static_cast<int32_t>(survivor.x);
-    z_ = place.z + task.strip.z0 + static_cast<int32_t>(survivor.z);
+    x_ = place.x + task.strip.x0 + survivor.x();
+    z_ = place.z + task.strip.z0 + survivor.z();
     if constexpr (kLoadsChunks<Probe>) probe.prepare(x_ - 1, z_ - 12, 2, 3);
-    anchors_ = possible_anchors(probe, key_, task.bundle->owned(window_), x_, z_, task.steps);
+    anchors_ = possible_anchors(probe, key_, task.bundle->owned(window_), x_, z_, task.steps,
+                                survivor.covered());
   }
 
   template <class Probe>
   __device__ __forceinline__ void advance(const StripTask& task, Probe& probe,
                                           const OutputList<Candidate>& candidates) {
     const int32_t anchor_z = z_ + lowest_bit(anchors_);
-    bool finished = false;
-#pragma unroll 1
-    for (int i = 0; i < kOutlineSteps && !finished; ++i) {
-      walk_.step(probe.holds(key_, x_ + walk_.ahead_x(), anchor_z + walk_.ahead_z()));
-      finished = has_verdict(walk_);
-    }
-    if (!finished) return;
-    if (most_size(walk_) >= task.least_size) {
-      candidates.add({x_, anchor_z, most_size(walk_), task.bundle_index * kWordBits + window_});
+    if (!walk_.advance(probe, key_, x_, anchor_z)) return;
+    if (walk_.most_size() >= task.least_size) {
+      candidates.add({x_, anchor_z, walk_.most_size(), task.bundle_index * kWordBits + window_});
     }
     anchors_ &= anchors_ - 1;
     walk_ = {};
@@ -224,7 +227,7 @@ class Pursuit {
   int32_t z_ = 0;
   uint32_t window_ = 0;
   Key key_;
-  Outline walk_;
+  AnchorWalk walk_;
 };
 
 // Follows the first `count` survivors. Walks differ much in length, so a lane that has finished
@@ -247,37 +250,59 @@ __device__ __forceinline__ void follow_survivors(const StripTask& task, Probe& p
   }
 }
 
-// Lists the survivors of one noted row of each lane, after `count` others. Returns the new count.
-__device__ __forceinline__ uint32_t gather_row(const StripTask& task, const SweptRows& swept,
-                                               int slot, uint32_t count) {
-  const SurvivorRow row =
-      slot < swept.row_count ? task.scratch->rows[slot][lane_index()] : SurvivorRow{};
-  const int32_t z = row.z - task.steps;
-  const uint32_t counted = task.first_row <= z && z < swept.end_row ? task.used_windows() : 0;
-  const LaneWords words{row.left.x,  row.left.y,  row.left.z,  row.left.w,
-                        row.right.x, row.right.y, row.right.z, row.right.w};
-#pragma unroll
-  for (uint32_t i = 0; i < kLaneWords; ++i) {
-    uint32_t left = words[i] & counted;
-    for (uint32_t lanes; (lanes = __ballot_sync(kAllLanes, left != 0)) != 0; left &= left - 1) {
-      if (left != 0) {
-        task.scratch->survivors[count + __popc(lanes & ((1U << lane_index()) - 1))] = {
-            static_cast<uint32_t>(z - task.strip.z0), lane_index() * kLaneWords + i,
-            static_cast<uint32_t>(lowest_bit(left))};
-      }
-      count += __popc(lanes);
-    }
+// Turns a lane's noted rows into single survivors, a row at a time.
+class Gatherer {
+ public:
+  __device__ bool any_left(const SweptRows& swept) const {
+    return __any_sync(kAllLanes, slot_ < swept.row_count);
   }
-  return count;
-}
+
+  // Lists those of each lane's next row after `count` others, and returns the new count.
+  __device__ __forceinline__ uint32_t gather(const StripTask& task, const SweptRows& swept,
+                                             uint32_t count) {
+    const SurvivorRow row =
+        slot_ < swept.row_count ? task.scratch->rows[slot_][lane_index()] : SurvivorRow{};
+    ++slot_;
+    const int32_t z = row.z - task.steps;
+    const uint32_t counted = task.first_row <= z && z < swept.end_row ? task.used_windows() : 0;
+    const uint32_t adjoins = z == last_z_ + 1 ? kAllLanes : 0;
+    LaneWords words{row.left.x,  row.left.y,  row.left.z,  row.left.w,
+                    row.right.x, row.right.y, row.right.z, row.right.w};
+    uint32_t own_count = 0;
+    for (uint32_t& word : words) own_count += __popc(word &= counted);
+
+    uint32_t end = own_count;  // Of this lane's and those of the lanes before it.
+    for (int distance = 1; distance < kWarpLanes; distance *= 2) {
+      const uint32_t earlier = __shfl_up_sync(kAllLanes, end, distance);
+      if (lane_index() >= distance) end += earlier;
+    }
+    Survivor* next = &task.scratch->survivors[count + end - own_count];
+#pragma unroll
+    for (int i = 0; i < kLaneWords; ++i) {
+      for (uint32_t left = words[i]; left != 0; left &= left - 1) {
+        const int window = lowest_bit(left);
+        *next++ = Survivor::at(lane_index() * kLaneWords + i, z - task.strip.z0,
+                               ((last_words_[i] & adjoins) >> window) & 1, window);
+      }
+    }
+    last_words_ = words;
+    last_z_ = z;
+    return count + __shfl_sync(kAllLanes, end, kWarpLanes - 1);
+  }
+
+ private:
+  int slot_ = 0;
+  int32_t last_z_ = 0;
+  LaneWords last_words_{};
+};
 
 template <class Probe>
 __device__ __forceinline__ void follow_rows(const StripTask& task, const SweptRows& swept,
                                             Probe probe, const OutputList<Candidate>& candidates) {
-  for (int slot = 0; __any_sync(kAllLanes, slot < swept.row_count);) {
+  for (Gatherer gatherer; gatherer.any_left(swept);) {
     uint32_t count = 0;
-    while (count < kGatheredSurvivors && __any_sync(kAllLanes, slot < swept.row_count)) {
-      count = gather_row(task, swept, slot++, count);
+    while (count < kGatheredSurvivors && gatherer.any_left(swept)) {
+      count = gatherer.gather(task, swept, count);
     }
     __syncwarp();
     follow_survivors(task, probe, count, candidates);
