@@ -1,7 +1,7 @@
 #include "core/bedrock/retries.h"
 
-#include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "core/error.h"
 
@@ -9,7 +9,7 @@ namespace dowser::bedrock {
 namespace {
 
 constexpr uint64_t kLap = java::kStateMask + 1;
-constexpr size_t kBuckets = kLap >> 32;
+constexpr size_t kBuckets = kLap >> RetryTables::kBucketShift;
 
 std::vector<uint64_t> retry_positions() {
   std::vector<uint64_t> positions;
@@ -33,14 +33,18 @@ RetryIndex::RetryIndex()
     : bucket_starts_(kBuckets + 1),
       near_filter_(NearFilter::kWords),
       far_filter_(FarFilter::kWords) {
-  // A counting sort into the buckets, which are so short that sorting each costs next to nothing.
+  // A counting sort into the buckets, which are so short that an insertion sort finishes at once.
   const std::vector<uint64_t> unsorted = retry_positions();
-  for (const uint64_t position : unsorted) ++bucket_starts_[position >> 32];
+  for (const uint64_t position : unsorted) ++bucket_starts_[position >> RetryTables::kBucketShift];
   std::partial_sum(bucket_starts_.begin(), bucket_starts_.end(), bucket_starts_.begin());
   positions_.resize(unsorted.size() + kMaxRetries + 1);
-  for (const uint64_t position : unsorted) positions_[--bucket_starts_[position >> 32]] = position;
-  for (size_t bucket = 0; bucket < kBuckets; ++bucket) {
-    std::sort(&positions_[bucket_starts_[bucket]], &positions_[bucket_starts_[bucket + 1]]);
+  for (const uint64_t position : unsorted) {
+    positions_[--bucket_starts_[position >> RetryTables::kBucketShift]] = position;
+  }
+  for (size_t next = 1; next < unsorted.size(); ++next) {
+    for (size_t i = next; i > 0 && positions_[i] < positions_[i - 1]; --i) {
+      std::swap(positions_[i], positions_[i - 1]);
+    }
   }
   for (size_t i = unsorted.size(); i < positions_.size(); ++i) {
     positions_[i] = positions_[i - unsorted.size()] + kLap;

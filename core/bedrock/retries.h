@@ -45,8 +45,10 @@ using FarFilter = MarkFilter<0, 19, 19, 27>;
 
 // A view of a RetryIndex, in host or device memory.
 struct RetryTables {
+  static constexpr int kBucketShift = 29;  // Most buckets hold one position or none.
+
   const uint64_t* positions = nullptr;      // Ascending; they go on past 2^48 into a second lap.
-  const uint32_t* bucket_starts = nullptr;  // Into `positions`, by their top 16 bits.
+  const uint32_t* bucket_starts = nullptr;  // Into `positions`, by their top bits.
   const uint32_t* near_filter = nullptr;
   const uint32_t* far_filter = nullptr;
 
@@ -55,7 +57,7 @@ struct RetryTables {
   }
 
   DOWSER_HD const uint64_t* first_after(uint64_t position) const {
-    const uint64_t* next = positions + bucket_starts[position >> 32];
+    const uint64_t* next = positions + bucket_starts[position >> kBucketShift];
     while (*next <= position) ++next;
     return next;
   }
@@ -68,7 +70,7 @@ struct RetryTables {
 
 class RetryIndex {
  public:
-  // Built at the first call, in some 20 ms and 6 MB.
+  // Built at the first call, in some 20 ms and 8 MB.
   static const RetryIndex& get();
 
   RetryTables tables() const {

@@ -165,10 +165,8 @@ __device__ __forceinline__ SweptRows sweep_rows(const StripTask& task, Source& s
   int row_count = 0;
   LaneShrinker<kSteps> shrinker;
   int32_t z = uniform(task.first_row) & ~15;
-  const int32_t end = uniform(task.strip.z1) + steps;
-  while (z < end && __all_sync(kAllLanes, row_count + 16 <= kLaneRows)) {
+  while (__all_sync(kAllLanes, z < task.strip.z1 + steps && row_count + 16 <= kLaneRows)) {
     source.start_chunk(z);
-    const int32_t chunk_end = min(z + 16, end);
 #pragma unroll 1
     do {
       int32_t fed_z = z;
@@ -183,7 +181,7 @@ __device__ __forceinline__ SweptRows sweep_rows(const StripTask& task, Source& s
             }
             ++z;
           });
-    } while (z < chunk_end);
+    } while (z % 16 != 0);
   }
   return {min(z - steps, task.strip.z1), row_count};
 }
