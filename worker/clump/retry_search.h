@@ -94,45 +94,52 @@ struct RetryScan {
   }
 };
 
-// Walks around every clump that lies in or next to one chunk.
+// Walks around every clump that lies in or next to one chunk: that has a cell in a square of 18.
+//
+// A clump's least cell in the square has nothing set to its west or north there, so it is among the
+// starts, and a walk that meets a lesser cell can leave the clump to that one. A walk that closes
+// with no area went around a hole, or around four cells, and starts again from the least cell that
+// it met.
 class ChunkSurvey {
  public:
-  DOWSER_HD explicit ChunkSurvey(Chunk chunk)
-      : x0_(static_cast<int32_t>(chunk.x * 16 - 1)), z0_(static_cast<int32_t>(chunk.z * 16 - 1)) {}
+  static constexpr int32_t kSide = 18;
 
-  // Calls `found(x, z, most_size)` with the anchor of each that may have `least_size` cells.
-  //
-  // A clump's least cell in the square has nothing set to its west or north there, so it is among
-  // the starts, and a walk that meets a lesser cell can leave the clump to that one. A walk that
-  // closes with no area went around a hole, or around four cells, and starts again from the least
-  // cell that it met. It is all one loop so that the lanes of a warp stay in step.
-  template <class Probe, class Found>
-  DOWSER_HD void run(Probe& probe, uint32_t least_size, Found found) {
+  // A word for each row. It is kept apart so that all else can stay in a GPU's registers.
+  using Starts = std::array<uint32_t, kSide>;
+
+  template <class Probe>
+  DOWSER_HD ChunkSurvey(Chunk chunk, Probe& probe, Starts& starts)
+      : x0_(static_cast<int32_t>(chunk.x * 16 - 1)),
+        z0_(static_cast<int32_t>(chunk.z * 16 - 1)),
+        starts_(&starts) {
     find_starts(probe);
-    Spot start;
-    Spot origin;
-    Spot least;
-    Outline walk;
-    for (bool walking = false; walking || take_start(start);) {
-      if (!walking) origin = least = start;
-      walk.step(probe.holds({}, x0_ + origin.x + walk.ahead_x(), z0_ + origin.z + walk.ahead_z()));
-      const Spot at{origin.x + walk.x(), origin.z + walk.z()};
-      if (at.precedes(least)) least = at;
-      walking = !(at.in_square() && at.precedes(start));
-      if (walking && !walk.closed()) continue;
-      if (walking && walk.area() > 0) {
-        const auto area = static_cast<uint32_t>(walk.area());
-        if (area >= least_size) found(x0_ + least.x, z0_ + least.z, area);
-        walking = false;
-      }
-      origin = least;
-      walk = {};
+    take_start();
+  }
+
+  DOWSER_HD bool finished() const { return start_.z == kSide; }
+
+  // One step at a time, so that the lanes of a warp can keep together. Calls
+  // `found(x, z, most_size)` with the anchor of each clump that may have `least_size` cells.
+  template <class Probe, class Found>
+  DOWSER_HD void step(Probe& probe, uint32_t least_size, Found found) {
+    walk_.step(
+        probe.holds({}, x0_ + origin_.x + walk_.ahead_x(), z0_ + origin_.z + walk_.ahead_z()));
+    const Spot at{origin_.x + walk_.x(), origin_.z + walk_.z()};
+    if (at.precedes(least_)) least_ = at;
+    const bool yields = at.in_square() && at.precedes(start_);
+    if (!yields && !walk_.closed()) return;
+
+    const int32_t area = walk_.area();
+    walk_ = {};
+    origin_ = least_;
+    if (!yields && area <= 0) return;
+    if (!yields && static_cast<uint32_t>(area) >= least_size) {
+      found(x0_ + least_.x, z0_ + least_.z, static_cast<uint32_t>(area));
     }
+    take_start();
   }
 
  private:
-  static constexpr int32_t kSide = 18;
-
   struct Spot {
     int32_t x = 0;
     int32_t z = 0;
@@ -149,22 +156,27 @@ class ChunkSurvey {
     for (int32_t z = 0; z < kSide; ++z) {
       uint32_t row = 0;
       for (int32_t x = 0; x < kSide; ++x) row |= (probe.holds({}, x0_ + x, z0_ + z) ? 1U : 0U) << x;
-      starts_[z] = row & ~(row << 1) & ~above;
+      (*starts_)[z] = row & ~(row << 1) & ~above;
       above = row;
     }
   }
 
-  DOWSER_HD bool take_start(Spot& start) {
-    while (start.z < kSide && starts_[start.z] == 0) ++start.z;
-    if (start.z == kSide) return false;
-    start.x = lowest_bit(starts_[start.z]);
-    starts_[start.z] &= starts_[start.z] - 1;
-    return true;
+  DOWSER_HD void take_start() {
+    while (row_starts_ == 0 && ++start_.z < kSide) row_starts_ = (*starts_)[start_.z];
+    if (finished()) return;
+    start_.x = lowest_bit(row_starts_);
+    row_starts_ &= row_starts_ - 1;
+    origin_ = least_ = start_;
   }
 
   int32_t x0_;
   int32_t z0_;
-  std::array<uint32_t, kSide> starts_{};
+  Starts* starts_;
+  uint32_t row_starts_ = 0;  // Those left in the row of start_.
+  Spot start_{0, -1};
+  Spot origin_;
+  Spot least_;
+  Outline walk_;
 };
 
 }  // namespace dowser::clump

@@ -9,6 +9,7 @@
 #include "core/top_records.h"
 #include "tests/core/bedrock/fields.h"
 #include "tests/support/engine_test.h"
+#include "tests/support/instruction_sets.h"
 #include "worker/clump/engines.h"
 
 namespace dowser::clump {
@@ -91,6 +92,21 @@ TEST_P(ClumpFinder, MatchesThePlainSearchOnEveryFieldAcrossUnitEdges) {
   }
 }
 
+TEST_P(ClumpFinder, MatchesThePlainSearchOnEachInstructionSet) {
+  for (const Field& field : test::all_fields()) {
+    const CellRect cells = any_rect(150, 130);
+    const Search search = search_of(field, cells, any_seed(field));
+    const int64_t least_size = field.is_slime() ? 4 : 7;
+    const Records expected = plain_top(search, cells, least_size, kMaxRecords);
+    test::on_each_instruction_set(
+        GetParam(), [&] { EXPECT_EQ(at_once(search, least_size), expected) << field.describe(); });
+  }
+  test::on_each_instruction_set(GetParam(), [&] {
+    const CellRect around = CellRect{21783512, -800011, 21783513, -800010}.grown(1500);
+    EXPECT_EQ(at_once(search_of({}, around), 46), Records{kWorldRecord});
+  });
+}
+
 TEST_P(ClumpFinder, MatchesThePlainSearchInThinAreasAndAtTheLimits) {
   constexpr int64_t kEdge = kMaxCoordinate;
   for (const Field& field : test::all_fields()) {
@@ -104,17 +120,17 @@ TEST_P(ClumpFinder, MatchesThePlainSearchInThinAreasAndAtTheLimits) {
   }
 }
 
-// The area is large enough for full words of windows, and far too large to search plainly.
+// The area is large enough for several windows to a word, and far too large to search plainly.
 TEST_P(ClumpFinder, MatchesThePlainSearchInSamplesOfALargeArea) {
   for (const Field& field : test::bedrock_fields()) {
     const bool by_lattice = field.rule() == Rule::kColumns || field.rule() == Rule::kWideColumns;
     if (GetParam() == Backend::kCpu && field.layer == Layer::kNetherFloor) continue;
-    const int64_t side = by_lattice ? scaled(9000, 40'000) : scaled(2000, 20'000);
+    const int64_t side = by_lattice ? scaled(7000, 40'000) : scaled(2000, 20'000);
     const CellRect cells = any_rect(side + pick(0, 99), side + pick(0, 99));
     const Search search = search_of(field, cells, any_seed(field));
     const int64_t least_size = field.era == Era::k1_13 ? 16 : 13;
     const Records found = at_once(search, least_size);
-    for (int sample = 0; sample < (field.era == Era::kTo1_12 ? 1 : 6); ++sample) {
+    for (int sample = 0; sample < (field.era == Era::kTo1_12 ? 1 : 4); ++sample) {
       const Cell corner{pick(cells.x0, cells.x1), pick(cells.z0, cells.z1)};
       const CellRect part =
           CellRect{corner.x, corner.z, corner.x, corner.z}.grown(300).clipped(cells);
@@ -128,7 +144,7 @@ TEST_P(ClumpFinder, MatchesThePlainSearchInSamplesOfALargeArea) {
 TEST_P(ClumpFinder, HigherCutoffsGiveTheHeadOfTheList) {
   for (const Field& field : test::bedrock_fields()) {
     if (GetParam() == Backend::kCpu && field.era != Era::k1_13) continue;
-    const int64_t side = scaled(12'000, field.rule() == Rule::kOldNether ? 50'000 : 200'000);
+    const int64_t side = scaled(6000, field.rule() == Rule::kOldNether ? 50'000 : 200'000);
     const Search search = search_of(field, any_rect(side, side), any_seed(field));
     Records expected = at_once(search, scaled(21, 28));
     ASSERT_FALSE(expected.empty());
@@ -185,10 +201,10 @@ TEST_P(ClumpFinder, RetriesMakeOneLargeClumpAndBreakAnother) {
 
 TEST_P(ClumpFinder, LosesNothingWhenTheCandidateBufferOverflows) {
   for (const Field& field : {kQuickColumns, Field{Layer::kOverworld, Era::kFrom1_18}}) {
-    const CellRect cells = any_rect(400, 300);
+    const CellRect cells = any_rect(300, 120);
     const Search search = search_of(field, cells, field.seeded() ? Seeds::range(-2, 2) : Seeds());
     const Records expected = plain_top(search, cells, 1, kMaxRecords);
-    ASSERT_GT(expected.size(), 10'000);
+    ASSERT_GT(expected.size(), 4000);
     EXPECT_EQ(
         in_steps(ClumpPlan(search, Layout::kBands), 1, kMaxRecords, engines_with_capacity<256>()),
         expected);

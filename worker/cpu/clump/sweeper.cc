@@ -108,9 +108,12 @@ class StripSweep {
     std::array<uint32_t, kWordBits> offsets{};
     for (int i = 0; i < bundle_.window_count; ++i) offsets[i] = bundle_.seed_offset(i);
     scan.run<kKinship>(bundle_, strip_, offsets.data(), 0, 1, [&](int window, Chunk chunk) {
-      ChunkSurvey(chunk).run(exact, least_size_, [&](int32_t x, int32_t z, uint32_t most_size) {
-        if (bundle_.owned(window).contains({x, z})) add(window, x, z, most_size);
-      });
+      ChunkSurvey::Starts starts;
+      for (ChunkSurvey survey(chunk, exact, starts); !survey.finished();) {
+        survey.step(exact, least_size_, [&](int32_t x, int32_t z, uint32_t most_size) {
+          if (bundle_.owned(window).contains({x, z})) add(window, x, z, most_size);
+        });
+      }
     });
   }
 

@@ -80,11 +80,10 @@ __device__ __forceinline__ void list_retry_chunks(const Launch& launch, const Wa
 
 // Each warp takes strips until none is left. Warps that wait on memory, in outlines or in the scan
 // for retries, leave the arithmetic units to those that sweep.
-template <class Source, int kSteps>
-__global__ __launch_bounds__(Source::kBlockWarps* kWarpLanes,
-                             1) void sweep_kernel(const __grid_constant__ Launch launch,
-                                                  const __grid_constant__
-                                                  typename Source::Setup setup) {
+template <class Source, int kSteps, int kThreads = kWarpLanes* Source::kBlockWarps>
+__global__ void __launch_bounds__(kThreads, 1)
+    sweep_kernel(const __grid_constant__ Launch launch,
+                 const __grid_constant__ typename Source::Setup setup) {
   extern __shared__ uint4 shared_memory[];
   auto& shared = *reinterpret_cast<BlockShared<Source>*>(shared_memory);
   Source::share(setup, launch.bundles[launch.first_bundle], shared.source);
@@ -145,15 +144,21 @@ class AroundChunkProbe {
 template <class MakeProbe>
 __device__ __forceinline__ void survey_retry_chunks(const Launch& launch, MakeProbe probe_around) {
   const uint32_t count = min(*launch.retry_chunks.count, launch.retry_chunks.capacity);
-  for (uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
-    const RetryChunk chunk = launch.retry_chunks.items[i];
+  for (uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; __any_sync(kAllLanes, i < count);
+       i += gridDim.x * blockDim.x) {
+    const RetryChunk chunk = launch.retry_chunks.items[min(i, count - 1)];
     auto probe = probe_around(chunk);
-    ChunkSurvey({chunk.x, chunk.z})
-        .run(probe, launch.least_size, [&](int32_t x, int32_t z, uint32_t most_size) {
-          const Bundle& bundle = launch.bundles[chunk.window / kWordBits];
-          if (!bundle.owned(chunk.window % kWordBits).contains({x, z})) return;
-          launch.candidates.add({x, z, most_size, chunk.window});
-        });
+    __syncwarp();
+    ChunkSurvey::Starts starts;
+    ChunkSurvey survey({chunk.x, chunk.z}, probe, starts);
+    while (__any_sync(kAllLanes, i < count && !survey.finished())) {
+      if (i >= count || survey.finished()) continue;
+      survey.step(probe, launch.least_size, [&](int32_t x, int32_t z, uint32_t most_size) {
+        const Bundle& bundle = launch.bundles[chunk.window / kWordBits];
+        if (!bundle.owned(chunk.window % kWordBits).contains({x, z})) return;
+        launch.candidates.add({x, z, most_size, chunk.window});
+      });
+    }
   }
 }
 
