@@ -124,7 +124,7 @@ std::vector<Row> rows() {
       {tiles + " --batch 1", million_tiles({}, 1, 1)},
       {"--world --min-size 50 --top all", {{}, {Area::world(), {}, {kMaxRecords, 50}}}, 50, false},
       {"--world", {{}, {Area::world(), {}, {}}}, 58, false},
-      {tiles + " --mc 1.12 --layer nether-roof", million_tiles({Layer::kNetherRoof}), 50},
+      {tiles + " --mc 1.12 --layer nether-roof", million_tiles({Layer::kNetherRoof}), 42},
       {tiles + " --mc 1.13", million_tiles({Layer::kOverworld, Era::k1_13}), 62},
       {tiles + " --mc 1.16", million_tiles({Layer::kOverworld, Era::k1_14To1_17}), 50},
       {tiles + seed, million_tiles({Layer::kOverworld, Era::kFrom1_18}), 50},

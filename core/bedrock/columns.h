@@ -120,11 +120,15 @@ DOWSER_HD constexpr bool any_column(int side, int32_t x, int32_t z, Test holds) 
 
 // --- The nether up to 1.12, where a column is one step shorter for each block of its roof.
 
-inline constexpr uint32_t kOldNetherLastStep = 256 * 261;  // The top block is always roof.
+inline constexpr uint32_t kOldNetherLeastColumnSteps = 257;
+inline constexpr uint32_t kOldNetherMostColumnSteps = 261;  // The top block is always roof.
+inline constexpr uint32_t kOldNetherLastStep = 256 * kOldNetherMostColumnSteps;
 
-// The state at the first draw that matters in a chunk: the roof's, at depth 1.
+// The first draw that matters in a column: the roof's, at depth 1.
+inline constexpr int kOldNetherFirstStep = 8;
+
 DOWSER_HD constexpr uint64_t old_nether_first_state(Chunk chunk) {
-  constexpr java::Jump kToFirstDraw = java::jump(8);
+  constexpr java::Jump kToFirstDraw = java::jump(kOldNetherFirstStep);
   return kToFirstDraw(start_state(chunk));
 }
 
@@ -148,6 +152,16 @@ DOWSER_HD constexpr uint32_t next_old_nether_column(uint64_t& state, bool roof) 
   const uint32_t floor = DrawJump::of(kToFloor).phase(state) <= kLastBedrockPhase ? 1 : 0;
   state = state * kToNextColumn.multiplier + kToNextColumn.increment;
   return roof ? hit : floor;
+}
+
+// The same draw by draw, for a column that may hold a retry.
+DOWSER_HD constexpr bool walk_next_old_nether_column(uint64_t& state, int y) {
+  constexpr java::Jump kToColumnStart = java::jump(-kOldNetherFirstStep);
+  constexpr java::Jump kToFirstDraw = java::jump(kOldNetherFirstStep);
+  java::Random random(java::scramble(kToColumnStart(state)));
+  const bool bedrock = walk_old_nether_column(random, y);
+  state = kToFirstDraw(random.state());
+  return bedrock;
 }
 
 }  // namespace dowser::bedrock

@@ -26,6 +26,15 @@ ChunkBits walk_old_overworld(Chunk chunk, int y) {
   return bits;
 }
 
+ChunkBits walk_old_nether(Chunk chunk, int y) {
+  java::Random random(chunk_seed(chunk));
+  ChunkBits bits;
+  for (int column = 0; column < 256; ++column) {
+    bits.add(column, column >> 4, walk_old_nether_column(random, y));
+  }
+  return bits;
+}
+
 // 1.13 walks 17 by 17 columns, and the last of each row and column wraps on to the first.
 ChunkBits walk_after_surface(Chunk chunk, int side, bool nether, int y) {
   java::Random random(chunk_seed(chunk));

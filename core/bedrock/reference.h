@@ -33,20 +33,18 @@ DOWSER_HD constexpr uint64_t chunk_seed(Chunk chunk) {
          static_cast<uint64_t>(chunk.z) * 132897987541;
 }
 
-// The nether up to 1.12. A height draws for the floor only if its draw for the roof has failed.
-DOWSER_HD constexpr ChunkBits walk_old_nether(Chunk chunk, int wanted_y) {
+// One column of the nether up to 1.12. A height draws for the floor only if its draw for the roof
+// has failed.
+DOWSER_HD constexpr bool walk_old_nether_column(java::Random& random, int wanted_y) {
   constexpr java::Jump kSurfaceSteps = java::jump(6);
-  java::Random random(chunk_seed(chunk));
-  ChunkBits bits;
-  for (int column = 0; column < 256; ++column) {
-    random.skip(kSurfaceSteps);
-    for (int y = 127; y >= 0; --y) {
-      const bool bedrock = y >= 127 - static_cast<int>(random.next_int(5)) ||
-                           y <= static_cast<int>(random.next_int(5));
-      if (y == wanted_y) bits.add(column, column >> 4, bedrock);
-    }
+  random.skip(kSurfaceSteps);
+  bool wanted = false;
+  for (int y = 127; y >= 0; --y) {
+    const bool bedrock = y >= 127 - static_cast<int>(random.next_int(5)) ||
+                         y <= static_cast<int>(random.next_int(5));
+    if (y == wanted_y) wanted = bedrock;
   }
-  return bits;
+  return wanted;
 }
 
 // The bedrock at height y of the layer's dimension; for the nether, y is on that layer's side.

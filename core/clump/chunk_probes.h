@@ -113,16 +113,22 @@ struct OldNetherChunks {
 
   using Entry = bedrock::ChunkBits;
 
-  // A retry's effect depends on all the draws before it, so its chunk is walked in full.
+  // Columns differ in length, so the few that a retry state may fall in are walked in full.
   DOWSER_HD Entry load(Chunk chunk) const {
     const uint64_t position = bedrock::cycle_position(bedrock::start_state(chunk));
-    if (retries.any_within(position, bedrock::kOldNetherLastStep)) {
-      return bedrock::walk_old_nether(chunk, y);
-    }
-    Entry bits;
+    const uint64_t* next_retry = retries.first_after(position);
+    uint64_t steps_to_retry = *next_retry - position;
     uint64_t state = bedrock::old_nether_first_state(chunk);
-    for (int column = 0; column < 256; ++column) {
-      bits.add(column, column >> 4, bedrock::next_old_nether_column(state, y > 4) != 0);
+    Entry bits;
+    for (uint32_t column = 0; column < 256; ++column) {
+      while (steps_to_retry <= column * bedrock::kOldNetherLeastColumnSteps) {
+        steps_to_retry = *++next_retry - position;
+      }
+      const bool may_retry = steps_to_retry <= (column + 1) * bedrock::kOldNetherMostColumnSteps +
+                                                   bedrock::kMaxRetries;
+      bits.add(column, column >> 4,
+               may_retry ? bedrock::walk_next_old_nether_column(state, y)
+                         : bedrock::next_old_nether_column(state, y > 4) != 0);
     }
     return bits;
   }

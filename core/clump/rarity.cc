@@ -13,8 +13,8 @@ struct Tail {
 };
 
 Tail tail_of(const Field& field) {
-  if (field.is_slime()) return {0.2, 1.0};
-  return field.rule() == Rule::kWideColumns ? Tail{0.1, 0.35} : Tail{0.136, 0.447};
+  if (field.is_slime()) return {0.17, 0.96};
+  return field.rule() == Rule::kWideColumns ? Tail{0.33, 0.365} : Tail{0.136, 0.447};
 }
 
 }  // namespace

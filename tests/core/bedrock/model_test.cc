@@ -114,6 +114,15 @@ TEST(Bedrock, RetriesAtEveryKindOfStepMatchTheWalk) {
   }
 }
 
+TEST(Bedrock, OldNetherRetriesAnywhereMatchTheWalk) {
+  std::mt19937_64 random(4);
+  for (int i = 0; i < 60; ++i) {
+    const auto step = static_cast<int64_t>(random() % kOldNetherLastStep);
+    const Field field{i % 2 == 0 ? clump::Layer::kNetherFloor : clump::Layer::kNetherRoof};
+    ASSERT_TRUE(reads_as_reference(field, 0, test::chunk_with_retry_at(step, random() % 99'999)));
+  }
+}
+
 TEST(Bedrock, TwoRetriesInOneChunkMatchTheWalk) {
   const std::vector<uint64_t>& positions = RetryIndex::get().positions();
   const auto pair = std::adjacent_find(positions.begin(), positions.end(),
