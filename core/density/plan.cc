@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/density/farm.h"
+#include "core/density/sites.h"
 
 namespace dowser::density {
 
@@ -60,7 +61,10 @@ Verdict DensityPlan::verify(const Record& record) const {
       shape.is_farm()
           ? farm_blocks(task_.edition, record.seed, {record.x, record.z}, shape.height())
           : cluster_count(task_.edition, record.seed, shape.mask(), {record.x, record.z});
-  return score == record.score ? Verdict::kTrue : Verdict::kFalse;
+  if (score != record.score) return Verdict::kFalse;
+  // A true count that is no site would push a site off the list, and frame an honest auditor.
+  const Hit hit{record.seed, static_cast<int32_t>(record.x), static_cast<int32_t>(record.z), score};
+  return task_.overlapping || is_site(task_, hit) ? Verdict::kTrue : Verdict::kFalse;
 }
 
 }  // namespace dowser::density

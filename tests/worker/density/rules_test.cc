@@ -8,6 +8,7 @@
 #include "core/density/sites.h"
 #include "core/limits.h"
 #include "tests/support/expect.h"
+#include "tests/worker/density/support.h"
 #include "worker/cuda/density/sieve_tables.h"
 
 namespace dowser::density {
@@ -200,6 +201,20 @@ TEST(DensityPlan, TellsTrueRecordsFromAnyOthers) {
   EXPECT_EQ(cluster.verify({61, 123456789, 912696, -592827}), Verdict::kFalse);
   EXPECT_FALSE(cluster.unit_of({0, 123456789, INT64_MAX, INT64_MAX}));
   EXPECT_FALSE(cluster.unit_of({0, 123456789, 0, 1'875'000}));
+}
+
+TEST(DensityVerify, ATrueCountBesideABetterOneIsNoSite) {
+  for (const Shape& shape : {Shape::cluster(Mask::disc()), Shape::farm(0)}) {
+    Task task{Edition::kJava, shape, {Area::of_blocks({0, 0}, {47, 47}), Seeds::one(7)}};
+    const std::vector<Record> sites = test::plain_records(task, 0, 2);
+    ASSERT_EQ(sites.size(), 1U);
+    const int64_t x = sites[0].x == 0 ? 1 : 0;
+    const Record beside{test::plain_score(task, 7, x, 0), 7, x, 0};
+    EXPECT_EQ(DensityPlan(task).verify(sites[0]), Verdict::kTrue);
+    EXPECT_EQ(DensityPlan(task).verify(beside), Verdict::kFalse);
+    task.overlapping = true;
+    EXPECT_EQ(DensityPlan(task).verify(beside), Verdict::kTrue);
+  }
 }
 
 }  // namespace
