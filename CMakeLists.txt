@@ -9,6 +9,7 @@ option(DOWSER_CUDA "Build the CUDA engines if nvcc is found" ON)
 option(DOWSER_TESTS "Build the tests and benchmarks" ON)
 option(DOWSER_WERROR "Treat warnings as errors" OFF)
 option(DOWSER_QUICK_BUILD "Optimise only core/ and the engines, to compile sooner" OFF)
+option(DOWSER_UNITY "Compile the files of a folder together, which halves a cold build" ON)
 set(DOWSER_SANITIZERS "" CACHE STRING "For -fsanitize=, such as address,undefined or thread")
 
 include(cmake/Toolchain.cmake)
@@ -51,11 +52,9 @@ dowser_library(web TREES server/web
 dowser_embed(dowser_web server/web/embedded.h web_files server/web/assets/*)
 
 dowser_library(client TREES client EXCLUDE client/main.cc LINK dowser_web dowser_worker)
-if(EXISTS ${PROJECT_SOURCE_DIR}/client/main.cc)
-  dowser_program(dowser FILES client/main.cc LINK dowser_client)
-  include(cmake/HealthProto.cmake)
-  include(cmake/Packaging.cmake)
-endif()
+dowser_program(dowser FILES client/main.cc LINK dowser_client)
+include(cmake/HealthProto.cmake)
+include(cmake/Packaging.cmake)
 
 if(DOWSER_TESTS)
   enable_testing()

@@ -7,6 +7,7 @@ same flags are checked as one translation unit, and split up if they do not comp
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -30,8 +31,11 @@ def flags_by_source() -> dict[Path, tuple[str, ...]]:
     flags = {}
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
-        if entry["file"].endswith(".cc"):
-            flags[Path(entry["file"]).resolve()] = tuple(words[1:words.index("-o")])
+        names = [entry["file"]]
+        if "/Unity/" in entry["file"]:
+            names = re.findall(r'#include "(.*)"', Path(entry["file"]).read_text())
+        for name in names:
+            flags[Path(name).resolve()] = tuple(words[1:words.index("-o")])
     return flags
 
 

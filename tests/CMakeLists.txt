@@ -4,14 +4,9 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 dowser_library(test_support TREES support LINK dowser_devices GTest::gtest)
-set_source_files_properties(support/data.cc PROPERTIES
-                            COMPILE_DEFINITIONS DOWSER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(dowser_test_support PRIVATE DOWSER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 function(dowser_test name)
-  dowser_sources(sources ${ARGN})
-  if(NOT sources)
-    return()
-  endif()
   dowser_program(${name}_test ${ARGN})
   target_link_libraries(${name}_test PRIVATE dowser_test_support GTest::gtest_main)
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST

@@ -13,7 +13,6 @@ namespace dowser {
 namespace {
 
 using pattern::Orientation;
-using pattern::Shape;
 
 constexpr uint32_t kDefaultSide = 5;
 constexpr size_t kDefaultTop = 1024;
@@ -25,8 +24,10 @@ slime::Edition edition_in(const v1::JobSpec& spec) {
 bool is_seeded(const v1::JobSpec& spec) { return edition_in(spec) == slime::Edition::kJava; }
 
 std::vector<Orientation> orientations_in(const v1::JobSpec& spec) {
-  if (spec.has_squares()) return orientations_of(Shape::square(spec.squares().size()), false);
-  return orientations_of(Shape::parse(spec.pattern().rows()), spec.pattern().any_orientation());
+  if (spec.has_squares())
+    return orientations_of(pattern::Shape::square(spec.squares().size()), false);
+  return orientations_of(pattern::Shape::parse(spec.pattern().rows()),
+                         spec.pattern().any_orientation());
 }
 
 class PatternPresenter final : public Presenter {
@@ -187,7 +188,7 @@ class SquaresKind final : public ShapeKind {
   v1::Game& normalize_shape(v1::JobSpec& spec) const override {
     v1::SquaresSpec& squares = *spec.mutable_squares();
     if (!squares.has_size()) squares.set_size(kDefaultSide);
-    Shape::square(squares.size());
+    pattern::Shape::square(squares.size());
     return *squares.mutable_game();
   }
 };
@@ -210,7 +211,7 @@ class PatternKind final : public ShapeKind {
 
  private:
   v1::Game& normalize_shape(v1::JobSpec& spec) const override {
-    Shape::parse(spec.pattern().rows());
+    pattern::Shape::parse(spec.pattern().rows());
     return *spec.mutable_pattern()->mutable_game();
   }
 };

@@ -5,12 +5,9 @@
 namespace dowser {
 
 const std::vector<const Kind*>& all_kinds() {
-  static const std::vector<const Kind*> kinds = [] {
-    std::vector<const Kind*> all = {clump_kind(), squares_kind(), pattern_kind(), cluster_kind(),
-                                    farm_kind(),  coxeter_kind(), claims_kind(),  races_kind()};
-    std::erase(all, nullptr);
-    return all;
-  }();
+  static const std::vector<const Kind*> kinds = {clump_kind(),   squares_kind(), pattern_kind(),
+                                                 cluster_kind(), farm_kind(),    coxeter_kind(),
+                                                 claims_kind(),  races_kind()};
   return kinds;
 }
 

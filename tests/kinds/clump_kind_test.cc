@@ -28,16 +28,18 @@ v1::JobSpec in_batches(v1::JobSpec spec, uint64_t tiles) {
   return spec;
 }
 
-NormalJob normal(const v1::JobSpec& spec) { return clump_kind()->normalize(spec, ""); }
+NormalJob normal_clump(const v1::JobSpec& spec) { return clump_kind()->normalize(spec, ""); }
 
-std::string normal_bytes(const v1::JobSpec& spec) { return normal(spec).spec.SerializeAsString(); }
-
-Subject subject(const v1::JobSpec& spec) {
-  return clump_kind()->subject(normal(spec).spec).value_or(Subject{});
+std::string normal_bytes(const v1::JobSpec& spec) {
+  return normal_clump(spec).spec.SerializeAsString();
 }
 
-testing::AssertionResult refused(const v1::JobSpec& spec, std::string_view words) {
-  return test::refused([&] { normal(spec); }, words);
+Subject subject(const v1::JobSpec& spec) {
+  return clump_kind()->subject(normal_clump(spec).spec).value_or(Subject{});
+}
+
+testing::AssertionResult clump_refused(const v1::JobSpec& spec, std::string_view words) {
+  return test::refused([&] { normal_clump(spec); }, words);
 }
 
 TEST(ClumpKind, OneSearchHasOneSpec) {
@@ -47,15 +49,15 @@ TEST(ClumpKind, OneSearchHasOneSpec) {
   for (const v1::JobSpec& spec :
        {clump_spec("nether-roof", "1.17"), with_seed(clump_spec("slime", "1.16")),
         with_seed(clump_spec("", "27.3")), in_batches(clump_spec(), UINT64_MAX)}) {
-    EXPECT_EQ(normal_bytes(normal(spec).spec), normal_bytes(spec));
+    EXPECT_EQ(normal_bytes(normal_clump(spec).spec), normal_bytes(spec));
   }
 }
 
 TEST(ClumpKind, SaysWhenASeedIsIgnoredOrAVersionIsNew) {
-  EXPECT_TRUE(normal(clump_spec()).notices.empty());
-  EXPECT_NE(normal(with_seed(clump_spec("", "1.16"))).notices.at(0).find("ignored"),
+  EXPECT_TRUE(normal_clump(clump_spec()).notices.empty());
+  EXPECT_NE(normal_clump(with_seed(clump_spec("", "1.16"))).notices.at(0).find("ignored"),
             std::string::npos);
-  EXPECT_NE(normal(with_seed(clump_spec("", "26.1"))).notices.at(0).find("newer"),
+  EXPECT_NE(normal_clump(with_seed(clump_spec("", "26.1"))).notices.at(0).find("newer"),
             std::string::npos);
 }
 
@@ -69,34 +71,34 @@ TEST(ClumpKind, VersionsWithTheSameBedrockAreOneSubject) {
 }
 
 TEST(ClumpKind, RefusesWhatItCannotSearch) {
-  EXPECT_TRUE(refused(clump_spec("", "1.20"), "--seed"));
-  EXPECT_TRUE(refused(clump_spec("slime"), "--seed"));
-  EXPECT_TRUE(refused(in_batches(clump_spec(), 0), "at least 1"));
-  EXPECT_TRUE(refused(in_batches(clump_spec("", "", 1'000'002), 1), "raise --batch"));
-  EXPECT_NO_THROW(normal(in_batches(clump_spec("", "", 1'000'001), 1)));
+  EXPECT_TRUE(clump_refused(clump_spec("", "1.20"), "--seed"));
+  EXPECT_TRUE(clump_refused(clump_spec("slime"), "--seed"));
+  EXPECT_TRUE(clump_refused(in_batches(clump_spec(), 0), "at least 1"));
+  EXPECT_TRUE(clump_refused(in_batches(clump_spec("", "", 1'000'002), 1), "raise --batch"));
+  EXPECT_NO_THROW(normal_clump(in_batches(clump_spec("", "", 1'000'001), 1)));
 
   v1::JobSpec spec = in_batches(clump_spec(), 2);
   spec.mutable_seeds()->mutable_range()->set_end(2);
-  EXPECT_TRUE(refused(spec, "one seed"));
+  EXPECT_TRUE(clump_refused(spec, "one seed"));
   spec.mutable_ranking()->set_top(1);
-  EXPECT_TRUE(refused(spec, "no --top"));
+  EXPECT_TRUE(clump_refused(spec, "no --top"));
   spec.mutable_area()->set_world(true);
-  EXPECT_TRUE(refused(spec, "--tiles"));
+  EXPECT_TRUE(clump_refused(spec, "--tiles"));
 }
 
 TEST(ClumpKind, PicksALayoutAndRefusesOneThatDoesNotFit) {
-  EXPECT_EQ(normal(clump_spec()).layout, 1);
-  EXPECT_EQ(normal(in_batches(clump_spec(), 4)).layout, 2);
-  EXPECT_EQ(normal(clump_spec("", "", 50'000'000)).layout, 3);
-  EXPECT_EQ(normal(clump_spec("", "1.13", 50'000'000)).layout, 1);
+  EXPECT_EQ(normal_clump(clump_spec()).layout, 1);
+  EXPECT_EQ(normal_clump(in_batches(clump_spec(), 4)).layout, 2);
+  EXPECT_EQ(normal_clump(clump_spec("", "", 50'000'000)).layout, 3);
+  EXPECT_EQ(normal_clump(clump_spec("", "1.13", 50'000'000)).layout, 1);
   for (const uint32_t layout : {0, 2, 3, 4}) {
-    EXPECT_TRUE(test::refused([&] { clump_kind()->plan(normal(clump_spec()).spec, layout, ""); },
-                              "layout"));
+    EXPECT_TRUE(test::refused(
+        [&] { clump_kind()->plan(normal_clump(clump_spec()).spec, layout, ""); }, "layout"));
   }
 }
 
 TEST(ClumpKind, ShowsBatchesCutAtMultiplesOfTheirLength) {
-  const auto presenter = clump_kind()->presenter(normal(in_batches(clump_spec(), 4)).spec);
+  const auto presenter = clump_kind()->presenter(normal_clump(in_batches(clump_spec(), 4)).spec);
   EXPECT_EQ(presenter->columns(), (std::vector<std::string>{"size", "x", "y", "z", "seed",
                                                             "in_world", "first_tile", "end_tile"}));
   EXPECT_EQ(presenter->row({33, 0, 14858, 1335}, {}), (Row{int64_t{33},
@@ -112,7 +114,7 @@ TEST(ClumpKind, ShowsBatchesCutAtMultiplesOfTheirLength) {
 }
 
 TEST(ClumpKind, ShowsSlimeInChunksAndBlocksAndMarksTheBorder) {
-  const auto presenter = clump_kind()->presenter(normal(with_seed(clump_spec("slime"))).spec);
+  const auto presenter = clump_kind()->presenter(normal_clump(with_seed(clump_spec("slime"))).spec);
   const Record record{9, 42, 1'875'000, -2};
   EXPECT_EQ(presenter->row(record, {}),
             (Row{int64_t{9}, int64_t{1'875'000}, int64_t{-2}, int64_t{30'000'000}, int64_t{-32},

@@ -11,10 +11,10 @@ namespace dowser::coxeter {
 namespace {
 
 // A point, by its distances from the mirrors. Those of an orbit lie far apart.
-using Point = std::vector<double>;
+using RealVector = std::vector<double>;
 
 struct RoughlyLess {
-  bool operator()(const Point& one, const Point& other) const {
+  bool operator()(const RealVector& one, const RealVector& other) const {
     for (size_t i = 0; i < one.size(); ++i) {
       if (std::abs(one[i] - other[i]) > 1e-5) return one[i] < other[i];
     }
@@ -22,7 +22,7 @@ struct RoughlyLess {
   }
 };
 
-Point reflect(const Diagram& diagram, Point point, int s) {
+RealVector reflect(const Diagram& diagram, RealVector point, int s) {
   const double distance = point[s];
   for (int t = 0; t < diagram.rank(); ++t) {
     const uint32_t m = diagram.label(s, t);
@@ -98,14 +98,14 @@ std::string fnv1a_of(const Table& table) {
 
 Table table_by_reflections(const Problem& problem) {
   Table table{.rank = problem.diagram.rank()};
-  Point origin;
+  RealVector origin;
   for (int s = 0; s < table.rank; ++s) origin.push_back(contains(problem.subgroup, s) ? 0 : 1);
-  std::vector<Point> points = {origin};
+  std::vector<RealVector> points = {origin};
   std::vector<uint64_t> lengths = {0};
-  std::map<Point, uint32_t, RoughlyLess> numbers = {{origin, 0}};
+  std::map<RealVector, uint32_t, RoughlyLess> numbers = {{origin, 0}};
   for (size_t coset = 0; coset < points.size(); ++coset) {
     for (int s = 0; s < table.rank; ++s) {
-      const Point image = reflect(problem.diagram, points[coset], s);
+      const RealVector image = reflect(problem.diagram, points[coset], s);
       auto found = numbers.find(image);
       if (found == numbers.end() && lengths[coset] < problem.max_length.value()) {
         found = numbers.emplace(image, points.size()).first;

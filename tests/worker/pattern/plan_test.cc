@@ -13,7 +13,7 @@ namespace {
 
 using test::refused;
 
-PatternPlan plan_of(const Shape& shape, Scope scope) {
+PatternPlan turned_plan_of(const Shape& shape, Scope scope) {
   return {"pattern", std::move(scope), slime::Edition::kJava, orientations_of(shape, true)};
 }
 
@@ -67,7 +67,7 @@ TEST(PatternLayoutTest, UnitsShareOutEveryPositionOnce) {
   for (const Scope& scope : scopes) {
     for (const Shape& shape : {Shape::square(1), Shape::square(2), Shape::square(16)}) {
       SCOPED_TRACE(shape.text() + " in " + scope.area.describe());
-      const PatternPlan plan = plan_of(shape, scope);
+      const PatternPlan plan = turned_plan_of(shape, scope);
       const uint64_t count = plan.unit_count();
       const uint64_t cut = random() % count;
       const uint64_t next_cut = cut + random() % std::min<uint64_t>(count - cut, 2000);
@@ -98,10 +98,10 @@ TEST(PatternLayoutTest, UnitsShareOutEveryPositionOnce) {
 // Stored jobs depend on these.
 TEST(PatternLayoutTest, NumbersUnitsAsReleased) {
   const Scope world{Area::world(), Seeds::one(0), {}};
-  const PatternPlan sieved = plan_of(Shape::square(5), world);
+  const PatternPlan sieved = turned_plan_of(Shape::square(5), world);
   EXPECT_EQ(sieved.unit_count(), 133 * 521);
   EXPECT_EQ(sieved.unit_of({.x = -1'875'000 + 131'072 + 252, .z = -1'875'000 + 992}), 522);
-  EXPECT_EQ(plan_of(Shape::square(1), world).unit_count(), 29 * 29 * 131 * 506);
+  EXPECT_EQ(turned_plan_of(Shape::square(1), world).unit_count(), 29 * 29 * 131 * 506);
 }
 
 TEST(PatternPlanTest, VerifiesEveryFieldOfARecord) {
@@ -109,7 +109,7 @@ TEST(PatternPlanTest, VerifiesEveryFieldOfARecord) {
   const Scope scope{Area::of_chunks({51000, 419100}, {51069, 419200}),
                     Seeds::one(seed),
                     {.nearest = Block{51069 * 16 + 3, 419124 * 16 - 4}}};
-  const PatternPlan plan = plan_of(Shape::square(4), scope);
+  const PatternPlan plan = turned_plan_of(Shape::square(4), scope);
   const Record hit{-25, seed, 51069, 419124};
   EXPECT_EQ(plan.verify(hit), Verdict::kTrue);
   const std::vector<Record> forged = {{-24, seed, 51069, 419124},
@@ -127,7 +127,7 @@ TEST(PatternPlanTest, VerifiesEveryFieldOfARecord) {
 TEST(PatternPlanTest, RefusesDistancesWhoseSquaresDoNotFit) {
   const auto plan_for = [](int64_t point) {
     const Chunk chunk{10'000'000, 10'000'000};
-    return plan_of(
+    return turned_plan_of(
         Shape::parse("?"),
         {Area::of_chunks(chunk, chunk), Seeds::one(0), {.nearest = Block{point, point}}});
   };
@@ -139,8 +139,8 @@ TEST(PatternPlanTest, RefusesDistancesWhoseSquaresDoNotFit) {
 
 TEST(PatternPlanTest, RefusesMoreUnitsThanCanBeNumbered) {
   const Scope scope{Area::of_tiles({0, 1}), Seeds::range(0, INT64_MAX), {}};
-  EXPECT_TRUE(refused([&] { plan_of(Shape::parse("##"), scope); }, "2^63"));
-  EXPECT_LE(plan_of(Shape::square(5), scope).unit_count(), kMaxUnits);
+  EXPECT_TRUE(refused([&] { turned_plan_of(Shape::parse("##"), scope); }, "2^63"));
+  EXPECT_LE(turned_plan_of(Shape::square(5), scope).unit_count(), kMaxUnits);
 }
 
 }  // namespace

@@ -1,1 +1,0 @@
-// Lets a library exist before its folder has sources.
