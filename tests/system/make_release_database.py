@@ -7,58 +7,48 @@ Each search is in it twice, as "NAME-done" and as "NAME-half", which is left par
 """
 
 import sys
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tests.system.harness import Site, wait_until
 
-SEARCH_SECONDS = 0.5  # Long enough to stop in the middle, and short enough for a test to finish.
-
+# Each with the number of tiles to try first.
 AREA_SEARCHES = {
-    "clump": "clump",
-    "batches": "clump --batch 3",
-    "nether": "clump --layer nether-roof --mc 1.16.5",
-    "modern": "clump --mc 1.21.4 --seed 42",
-    "squares": "squares -n 3 --top 20 --seeds-file {seeds}",
-    "pattern": "pattern ##./.## --top 20 --nearest 100,100 --seed 42",
-    "cluster": "cluster --seed 42",
-    "farm": "farm --seed 42",
+    "clump": ("clump", 30),
+    "batches": ("clump --batch 3", 30),
+    "nether": ("clump --layer nether-roof --mc 1.16.5", 30),
+    "modern": ("clump --mc 1.21.4 --seed 42", 10),
+    "squares": ("squares -n 3 --top 20 --seeds-file {seeds}", 10000),
+    "pattern": ("pattern ##./.## --top 20 --nearest 100,100 --seed 42", 3000),
+    "cluster": ("cluster --seed 42", 3000),
+    "farm": ("farm --seed 42", 1000),
 }
 
 
-def finish(site: Site, name: str, words: Sequence[str]) -> float:
-    """Returns how long it was searched."""
+def finish(site: Site, name: str, words: Sequence[str]) -> None:
     site.output("submit", *words, "--name", name)
     site.work("maker", "--exit-when-idle").wait()
-    return float(site.status(name)["active_seconds"])
 
 
-def leave_half_done(site: Site, name: str, words: Sequence[str]) -> None:
-    """A worker that is told to stop reports the steps that it has finished."""
-    seconds = 0.1
-    while True:
-        site.output("submit", *words, "--name", name)
-        joined = site.log().count("working for")
-        worker = site.work("maker")
-        wait_until(lambda: site.log().count("working for") > joined, "the worker joins")
-        time.sleep(seconds)
-        worker.terminate()
-        worker.wait()
-        progress = site.progress(name)
-        if 0 < progress < 1:
-            site.output("pause", name)
-            return
-        site.output("delete", name)
-        seconds *= 1.7 if progress == 0 else 0.4
+def leave_half_done(site: Site, name: str, words: Sequence[str]) -> bool:
+    """Stops at the first checkpoint. False, and no job is left, if that was the last one too."""
+    site.output("submit", *words, "--name", name)
+    worker = site.work("maker")
+    wait_until(lambda: site.progress(name) > 0, f"{name} has begun")
+    worker.kill()
+    worker.wait()
+    if site.attempt("pause", name).returncode == 0:
+        return True
+    site.output("delete", name)
+    return False
 
 
-def add_area_search(site: Site, name: str, search: Sequence[str]) -> None:
-    tiles = 8
-    while (seconds := finish(site, f"{name}-done", [*search, "--tiles", f"0:{tiles}"])) < (
-            SEARCH_SECONDS):
-        site.output("delete", f"{name}-done")
-        tiles = int(tiles * min(30, 1.3 * SEARCH_SECONDS / max(seconds, 0.001)))
-    leave_half_done(site, f"{name}-half", [*search, "--tiles", f"0:{tiles}"])
+def add_twins(site: Site, name: str, search_of_size: Callable[[int], list[str]]) -> None:
+    """Of about the least size that can be stopped half way, so that the test is soon done."""
+    size = 1
+    while not leave_half_done(site, f"{name}-half", search_of_size(size)):
+        size *= 3
+    finish(site, f"{name}-done", search_of_size(size))
+    print(f"{name}: {site.progress(f'{name}-half'):.0%} at size {size}", flush=True)
 
 
 def main(target: str) -> None:
@@ -66,12 +56,10 @@ def main(target: str) -> None:
         site.serve()
         seeds = site.folder / "seeds.txt"
         seeds.write_text("1\nglacier\n-7\n")
-        for name, search in AREA_SEARCHES.items():
-            add_area_search(site, name, search.format(seeds=seeds).split())
-
-        groups = ["coxeter", "H4", "A3", "E7", "E7", "B4"]
-        finish(site, "coxeter-done", groups)
-        leave_half_done(site, "coxeter-half", groups)
+        for name, (search, tiles) in AREA_SEARCHES.items():
+            words = search.format(seeds=seeds).split()
+            add_twins(site, name, lambda size: [*words, "--tiles", f"0:{tiles * size}"])
+        add_twins(site, "coxeter", lambda size: ["coxeter", "H4", *["E7"] * (3 * size)])
         leave_half_done(site, "world", ["clump", "--world"])
 
         # These two are one unit each, so their twins have not begun. They are left running.
