@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on the C++ sources under the given paths, or on all of them.
 
-Nearly all of clang-tidy's time goes into library headers. So the files of a folder that have the
-same flags are checked as one translation unit, and split up if they do not compile together.
+Nearly all of clang-tidy's time goes into library headers. So the files under a top folder that have
+the same flags are checked as one translation unit, and split up if they do not compile together.
 """
 
 import json
@@ -52,7 +52,7 @@ def find_batches(paths: list[str]) -> list[Batch]:
             continue
         # Highway includes such a file again for each instruction set.
         alone = "HWY_TARGET_INCLUDE" in source.read_text()
-        groups[source if alone else source.parent, known.get(source, fallback)].append(source)
+        groups[source if alone else Path(source.relative_to(ROOT).parts[0]), known.get(source, fallback)].append(source)
     batches = [Batch(tuple(sources), flags) for (_, flags), sources in groups.items()]
     return sorted(batches, key=lambda batch: -len(batch.sources))
 

@@ -192,7 +192,7 @@ Scheduler::Effects Coordinator::apply_and_commit(Inbox& inbox) {
   return effects;
 }
 
-void Coordinator::deliver(Scheduler::Effects effects) {
+void Coordinator::deliver(Scheduler::Effects&& effects) {
   for (const auto& [is_warning, text] : effects.log) {
     spdlog::log(is_warning ? spdlog::level::warn : spdlog::level::info, "{}", text);
   }

@@ -87,7 +87,7 @@ class Coordinator {
   void loop();
   void run_round(Inbox& inbox);
   Scheduler::Effects apply_and_commit(Inbox& inbox);
-  void deliver(Scheduler::Effects effects);
+  void deliver(Scheduler::Effects&& effects);
   void recover(const Error& failure, Inbox& inbox);
   void end_link(StreamId stream, const std::optional<Error>& reason);
   void end_all_links(const Error& reason);

@@ -122,7 +122,6 @@ std::vector<Row> rows() {
       {tiles, million_tiles({}), 50},
       {tiles + " --top 10000", million_tiles({}, 10'000), 37, false},
       {tiles + " --batch 1", million_tiles({}, 1, 1)},
-      {"--world --min-size 50 --top all", {{}, {Area::world(), {}, {kMaxRecords, 50}}}, 50, false},
       {"--world", {{}, {Area::world(), {}, {}}}, 58, false},
       {tiles + " --mc 1.12 --layer nether-roof", million_tiles({Layer::kNetherRoof}), 42},
       {tiles + " --mc 1.13", million_tiles({Layer::kOverworld, Era::k1_13}), 62},
@@ -131,8 +130,8 @@ std::vector<Row> rows() {
       {tiles + seed + " --layer nether-roof", million_tiles({Layer::kNetherRoof, Era::kFrom1_18}),
        50},
       {"--layer slime --world" + seed, {slime, {Area::world(), Seeds::one(kSeed), {}}}, 22},
-      {"--layer slime --chunks -100,-100,99,99 --seeds 0:1000000000",
-       {slime, {spawn, Seeds::range(0, 1'000'000'000), {}}},
+      {"--layer slime --chunks -100,-100,99,99 --seeds 0:50000000",
+       {slime, {spawn, Seeds::range(0, 50'000'000), {}}},
        22},
       {"--layer slime --world --edition bedrock", {bedrock_slime, {Area::world(), {}, {}}}, 18},
   };

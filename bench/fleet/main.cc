@@ -139,7 +139,8 @@ class FleetBench {
       int64_t tick = 0;
       for (uint64_t second = 0; second < seconds; ++second) {
         for (PaperWorker& worker : workers_) {
-          std::this_thread::sleep_until(start + Seconds(1.0 * ++tick / workers_.size()));
+          const double due = static_cast<double>(++tick) / static_cast<double>(workers_.size());
+          std::this_thread::sleep_until(start + Seconds(due));
           worker.tick();
         }
       }

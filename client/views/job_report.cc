@@ -18,7 +18,7 @@ namespace {
 // How often the bar moves and batches appear. The end of a job is seen at once.
 constexpr std::chrono::milliseconds kLookInterval{200};
 
-constexpr size_t kPageRecords = 20'000;
+constexpr size_t kPageRecords = 50'000;  // A page by distance costs a pass over all records.
 
 }  // namespace
 

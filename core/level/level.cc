@@ -18,7 +18,7 @@ namespace {
 }
 
 // Bedrock Edition starts with a format number and the length of the rest, both little-endian.
-bool is_bedrock_edition(std::string_view bytes) {
+bool is_bedrock_edition_file(std::string_view bytes) {
   constexpr size_t kHeaderBytes = 8;
   if (bytes.size() <= kHeaderBytes || bytes[kHeaderBytes] != '\x0A') return false;
   size_t length = 0;
@@ -51,7 +51,7 @@ std::string unpack(std::string_view bytes) {
   if (bytes.empty()) refuse("it is empty");
   if (bytes.size() > kMaxLevelBytes) refuse_as_too_large();
   if (bytes.starts_with("PK\x03\x04")) refuse("it is a zip archive, which must be unpacked first");
-  if (is_bedrock_edition(bytes)) {
+  if (is_bedrock_edition_file(bytes)) {
     refuse(
         "it is from Bedrock Edition, whose slime chunks need no seed (use --edition bedrock) and "
         "whose bedrock Dowser does not model");

@@ -42,7 +42,7 @@ class Simulation {
   void run_for(double seconds);
   // Returns how long it took, or infinity if the limit came first.
   double run_until(const std::function<bool()>& condition, double limit_seconds = 600);
-  double run_until_stopped(server::JobId job);
+  double run_until_stopped(server::JobId id);
 
   // --- Faults.
 

@@ -252,7 +252,8 @@ TEST_P(DensityEngine, AgreesWithTheCpuOnLargeAreas) {
   for (const auto& [task, unit_count] : searches) {
     const DensityPlan plan(task);
     const auto gpu = device().make_engine(plan, density_engines());
-    const uint64_t first = pick(0, plan.unit_count() - std::min(unit_count, plan.unit_count()));
+    const uint64_t last_start = plan.unit_count() - std::min(unit_count, plan.unit_count());
+    const uint64_t first = pick(0, static_cast<int64_t>(last_start));
     const Step step{{first, std::min(first + unit_count, plan.unit_count())}, Cutoff::none(), 2000};
     EXPECT_EQ(gpu->search(step, monitor_).records,
               density_engines().cpu(plan, pool)->search(step, monitor_).records);

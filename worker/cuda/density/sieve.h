@@ -71,8 +71,8 @@ struct Sieve {
     PerLane<Window> windows;
     for (uint32_t first_row = 0; first_row < rows + lag; first_row += kRowsAtOnce) {
       PerLane<uint32_t> flags = flag_rows(strip, first_row, windows);
-      uint32_t lanes =
-          lanes_where([&](uint32_t lane) { return lane < columns && flags[lane] != 0; });
+      uint32_t lanes = lanes_where(
+          [&](int lane) { return static_cast<uint32_t>(lane) < columns && flags[lane] != 0; });
       for (; lanes != 0; lanes &= lanes - 1) {
         const int column = lowest_bit(lanes);
         const uint32_t by_square = flags.from(column);
