@@ -52,7 +52,8 @@ def find_batches(paths: list[str]) -> list[Batch]:
             continue
         # Highway includes such a file again for each instruction set.
         alone = "HWY_TARGET_INCLUDE" in source.read_text()
-        groups[source if alone else Path(source.relative_to(ROOT).parts[0]), known.get(source, fallback)].append(source)
+        place = source if alone else Path(source.relative_to(ROOT).parts[0])
+        groups[place, known.get(source, fallback)].append(source)
     batches = [Batch(tuple(sources), flags) for (_, flags), sources in groups.items()]
     return sorted(batches, key=lambda batch: -len(batch.sources))
 
