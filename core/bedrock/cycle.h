@@ -24,6 +24,8 @@ DOWSER_HD constexpr uint32_t inverse_of_odd(uint64_t odd) {
 // The way to the next mark, for all states that share their low 17 bits.
 class CycleLocator {
  public:
+  CycleLocator() = default;
+
   DOWSER_HD constexpr explicit CycleLocator(uint64_t state) {
     constexpr uint32_t kInverse = inverse_of_odd(java::jump(1 << 16).increment >> 16);
     uint64_t mark = state & 0x1FFFF;

@@ -9,6 +9,9 @@
 #include "worker/clump/outline.h"
 #include "worker/clump/retry_search.h"
 #include "worker/clump/strips.h"
+#include "worker/cpu/clump/flood.h"
+#include "worker/cpu/clump/retry_sieve.h"
+#include "worker/cpu/clump/shrinker.h"
 #include "worker/cpu/clump/words.h"
 #include "worker/cpu/thread_pool.h"
 
@@ -17,54 +20,31 @@ namespace {
 
 constexpr StripShape kStripShape{kMaxRowWords - 16, 2048};
 
-// The newest rows of words, which serve the outlines as well as the shrinking.
-struct WordRing {
-  static constexpr int32_t kRows = 64;
-
-  WordRow& row(int32_t z) { return rows[z & (kRows - 1)]; }
-
-  std::array<WordRow, kRows> rows;
-  int32_t x0 = 0;  // What it holds, from the windows' corners.
-  int32_t columns = 0;
-  int32_t z0 = 0;
-  int32_t z1 = 0;
-};
-
-// Reads one window's cells from the ring, and asks `Probe` for those that are not there.
-template <class Probe>
+// For the old nether, whose words are exact but for retries, and whose cells are dear: reads one
+// window's cells from the ring where it can.
 class RingProbe {
  public:
-  RingProbe(WordRing& ring, const Window& place, int window, Probe& fallback)
-      : ring_(ring),
-        fallback_(fallback),
-        x0_(place.x + ring.x0),
-        z0_(place.z + ring.z0),
-        window_z_(place.z),
-        bit_(1U << window) {}
+  RingProbe(const WordRing& ring, Cell origin, int window, OldNetherProbe& fallback)
+      : ring_(ring), origin_(origin), window_(window), fallback_(fallback) {}
 
   bool holds(Key key, int32_t x, int32_t z) const {
-    const auto column = static_cast<uint32_t>(x - x0_);
-    if (column >= static_cast<uint32_t>(ring_.columns) ||
-        static_cast<uint32_t>(z - z0_) >= static_cast<uint32_t>(ring_.z1 - ring_.z0)) [[unlikely]] {
-      return ask_fallback(key, x, z);
-    }
-    return (ring_.row(z - window_z_).words[column] & bit_) != 0;
+    const auto column = static_cast<int32_t>(x - origin_.x);
+    const auto row = static_cast<int32_t>(z - origin_.z);
+    if (!ring_.knows(column, row)) return fallback_.holds(key, x, z);
+    return ((ring_.row(row).words[column] >> window_) & 1) != 0;
   }
 
  private:
-  [[gnu::noinline]] bool ask_fallback(Key key, int32_t x, int32_t z) const {
-    return fallback_.holds(key, x, z);
-  }
-
-  WordRing& ring_;
-  Probe& fallback_;
-  int32_t x0_;
-  int32_t z0_;
-  int32_t window_z_;
-  uint32_t bit_;
+  const WordRing& ring_;
+  Cell origin_;
+  int window_;
+  OldNetherProbe& fallback_;
 };
 
 struct Workspace {
+  explicit Workspace(const Field& field) : source(field) {}
+
+  WordSource source;
   WordRing ring;
   RowShrinker shrinker;
   std::vector<SurvivorWord> survivors;
@@ -92,64 +72,81 @@ class StripSweep {
     }
     const RetryScan scan{bedrock::RetryIndex::get().tables(), last_step_of(field_)};
     if (field_.rule() == Rule::kOldNether) {
-      sweep_chunks<Kinship::kNone>(monitor, scan, OldNetherProbe({scan.tables, field_.y()}));
+      sweep_old_nether(monitor, scan);
+    } else if (field_.rule() == Rule::kColumns) {
+      sweep_copies<16>(monitor, scan);
     } else {
-      const ColumnChunks chunks{scan.tables, schedule_of(field_), column_jumps_of(field_).data()};
-      sweep_chunks<Kinship::kNearCopies>(monitor, scan, ExactColumnProbe(chunks));
+      sweep_copies<17>(monitor, scan);
     }
   }
 
  private:
-  template <Kinship kKinship, class Probe>
-  void sweep_chunks(const Monitor& monitor, const RetryScan& scan, Probe exact) {
+  void sweep_old_nether(const Monitor& monitor, const RetryScan& scan) {
+    OldNetherProbe exact({scan.tables, field_.y()});
     sweep(monitor, [&](int window) {
-      return RingProbe<Probe>(space_.ring, bundle_.windows[window], window, exact);
+      const Window& place = bundle_.windows[window];
+      return RingProbe(space_.ring, {place.x + strip_.x0, place.z}, window, exact);
     });
-    std::array<uint32_t, kWordBits> offsets{};
-    for (int i = 0; i < bundle_.window_count; ++i) offsets[i] = bundle_.seed_offset(i);
-    scan.run<kKinship>(bundle_, strip_, offsets.data(), 0, 1, [&](int window, Chunk chunk) {
-      ChunkSurvey::Starts starts;
-      for (ChunkSurvey survey(chunk, exact, starts); !survey.finished();) {
-        survey.step(exact, least_size_, [&](int32_t x, int32_t z, uint32_t most_size) {
-          if (bundle_.owned(window).contains({x, z})) add(window, x, z, most_size);
-        });
-      }
-    });
+    scan.run<Kinship::kNone>(bundle_, strip_, nullptr, 0, 1,
+                             [&](int window, Chunk chunk) { survey(exact, window, chunk); });
   }
 
-  // Survivors wait for 16 more rows, so that most of what lies around them is in the ring.
+  template <int kSide>
+  void sweep_copies(const Monitor& monitor, const RetryScan& scan) {
+    const bedrock::DrawJump* jumps = column_jumps_of(field_).data();
+    sweep(monitor, [&](int) { return ColumnProbe<kSide>{jumps}; });
+    ExactColumnProbe exact({scan.tables, schedule_of(field_), jumps});
+    for (const auto& [window, chunk] : sieve_retries(scan, bundle_, strip_)) {
+      survey(exact, window, chunk);
+    }
+  }
+
+  template <class Probe>
+  void survey(Probe& exact, int window, Chunk chunk) {
+    ChunkSurvey::Starts starts;
+    for (ChunkSurvey survey(chunk, exact, starts); !survey.finished();) {
+      survey.step(exact, least_size_, [&](int32_t x, int32_t z, uint32_t most_size) {
+        if (bundle_.owned(window).contains({x, z})) add(window, x, z, most_size);
+      });
+    }
+  }
+
+  // Survivors wait for the next block, so that the ring has all that a flood looks at.
   template <class MakeProbe>
   void sweep(const Monitor& monitor, MakeProbe probe_of) {
-    WordRing& ring = space_.ring;
-    ring.x0 = strip_.x0;
-    ring.columns = (strip_.x1 - strip_.x0 + steps_ + 15) / 16 * 16;
-    space_.shrinker.restart(steps_, ring.columns);
+    constexpr int32_t kBlockRows = WordRing::kBlockRows;
+    static_assert(kFloodRows - kFloodRowsAbove <= kBlockRows + 1 && kFloodRowsAbove <= kBlockRows);
+    static_assert(kFloodRowsAbove + kMaxSteps <= WordRing::kRows - 2 * kBlockRows);
+    const int columns = (strip_.x1 - strip_.x0 + steps_ + 15) / 16 * 16;
+    space_.source.aim_at(bundle_);
+    space_.ring.restart(strip_.z0, columns);
+    space_.shrinker.restart(steps_, columns);
     space_.survivors.clear();
     space_.last_survivors.fill({});
-    for (int32_t z = strip_.z0; z < strip_.z1 + steps_; z += 16) {
+    for (int32_t z = strip_.z0; z < strip_.z1 + steps_; z += kBlockRows) {
       monitor.check_stop();
-      fill_words(field_, bundle_, ring.x0, z, ring.columns, &ring.row(z));
-      ring.z1 = z + 16;
-      ring.z0 = std::max(strip_.z0, ring.z1 - WordRing::kRows);
+      space_.source.fill(strip_.x0, z, columns, space_.ring.add_block());
       follow_survivors(probe_of);
-      for (int32_t row = z; row < z + 16; ++row) {
-        space_.shrinker.feed(ring.row(row), row, space_.survivors);
+      for (int32_t row = z; row < z + kBlockRows; ++row) {
+        space_.shrinker.feed(space_.ring.row(row), row, space_.survivors);
       }
     }
+    space_.ring.finish();
     follow_survivors(probe_of);
   }
 
   template <class MakeProbe>
   void follow_survivors(MakeProbe probe_of) {
     for (const auto [column, z, windows] : space_.survivors) {
-      if (strip_.x0 + column >= strip_.x1 || z >= strip_.z1) continue;
+      if (strip_.x0 + column >= strip_.x1 || z < strip_.z0 || z >= strip_.z1) continue;
       const SurvivorWord last = std::exchange(space_.last_survivors[column], {column, z, windows});
-      const uint32_t covered = last.z == z - 1 ? last.windows : 0;
       for (uint32_t left = windows; left != 0; left &= left - 1) {
         const int window = lowest_bit(left);
+        const bool covered = last.z == z - 1 && ((last.windows >> window) & 1) != 0;
+        const uint32_t anchors = covered ? 1U << steps_ : (2U << steps_) - 1;
+        if (!may_anchor_clump(space_.ring, window, column, z, anchors, least_size_)) continue;
         const Window& place = bundle_.windows[window];
-        follow(probe_of(window), window, place.x + strip_.x0 + column, place.z + z,
-               ((covered >> window) & 1) != 0);
+        follow(probe_of(window), window, place.x + strip_.x0 + column, place.z + z, covered);
       }
     }
     space_.survivors.clear();
@@ -185,7 +182,10 @@ class StripSweep {
 class CpuSweeper final : public Sweeper {
  public:
   CpuSweeper(const Field& field, ThreadPool& pool, size_t capacity)
-      : field_(field), pool_(pool), capacity_(capacity), spaces_(pool.thread_count()) {}
+      : field_(field), pool_(pool), capacity_(capacity) {
+    spaces_.reserve(pool.thread_count());
+    while (spaces_.size() < pool.thread_count()) spaces_.emplace_back(field);
+  }
 
   std::optional<std::vector<Candidate>> sweep(std::span<const Bundle> bundles, uint32_t least_size,
                                               Monitor& monitor) override {
