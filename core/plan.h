@@ -43,7 +43,8 @@ class Plan {
 
   virtual std::string_view kind() const = 0;
 
-  // The area, seeds and ranking; null for a kind that searches no area.
+  // The area, seeds and ranking. Null for a kind that searches no area: each of its units gives a
+  // record, whose batch is the unit's number.
   virtual const Scope* scope() const { return nullptr; }
 
   // --- Units. Every interval given to a plan lies within [0, unit_count()).

@@ -80,9 +80,11 @@ v1::CancelJobResponse LiveApi::cancel_job(const v1::CancelJobRequest& request) {
 
 v1::DeleteJobResponse LiveApi::delete_job(const v1::DeleteJobRequest& request) {
   v1::DeleteJobResponse response;
-  *response.mutable_job() = whole_job(request.job());
-  coordinator_.change(
-      [&](Scheduler& scheduler, Store&) { scheduler.remove(std::to_string(response.job().id())); });
+  // Without its spec, so that a job whose spec is damaged can go too.
+  coordinator_.change([&](Scheduler& scheduler, Store& store) {
+    *response.mutable_job() = catalog().describe(store, store.job_by_id_or_name(request.job()));
+    scheduler.remove(request.job());
+  });
   return response;
 }
 

@@ -31,20 +31,27 @@ Error quarantine_error(const DeviceRow& device) {
                       device.quarantine_reason, quote(device.worker_name))};
 }
 
-void Scheduler::audit_if_new(Stream& stream, ActiveJob& job) {
+void Scheduler::audit_if_stranger(Stream& stream, ActiveJob& job) {
   const Device& device = *stream.device;
-  if (device.row.passed_audit_count > 0 || device.open_audit_count > 0) return;
+  if (has_passed_lately(device, now_) || device.open_audit_count > 0) return;
   int& tries = job.early_audit_counts[device.row.id];
   if (tries < kEarlyAuditTries && open_audit(stream, job)) ++tries;
 }
 
+// Such a device could finish the whole job before an audit fell to it by chance.
+void Scheduler::audit_if_too_fast(Stream& stream, ActiveJob& job) {
+  const DeviceId device = stream.device->row.id;
+  if (rate_of(stream, job) > most_credible_rate(stream, job) && !job.suspects.contains(device) &&
+      open_audit(stream, job)) {
+    job.suspects.insert(device);
+  }
+}
+
 void Scheduler::audit_by_chance(Stream& stream, const Lease& lease) {
   // A device that skips its work seems very fast, and must not earn fewer audits by that.
-  constexpr double kMostCredibleSpeedup = 10;
   ActiveJob& job = *lease.job;
-  const double nominal_rate = job.plan->nominal_rate(stream.backend) * stream.speed_factor;
   const double seconds =
-      lease.rest_work / std::min(rate_of(stream, job), kMostCredibleSpeedup * nominal_rate);
+      lease.rest_work / std::min(rate_of(stream, job), most_credible_rate(stream, job));
   Device& device = *stream.device;
   device.audit_credit_seconds = std::min(
       device.audit_credit_seconds + seconds * options_.audit_share, kMaxOpenAudits * kAuditSeconds);
@@ -151,6 +158,7 @@ void Scheduler::judge(ActiveJob& job, Audit& audit) {
       quarantine(*device, fmt::format("it left out a record in an audit on job {}, {}", id,
                                       describe(*omission)));
     } else if (found_anything) {
+      device->passed_at = now_;
       ++device->row.passed_audit_count;
       store_.save_device(device->row);
     }
@@ -181,6 +189,7 @@ void Scheduler::quarantine(Device& device, const std::string& reason) {
   warn(fmt::format("Worker {} is quarantined: {}. All that it searched will be searched again",
                    device.row.label(), reason));
   device.row.quarantine_reason = reason;
+  device.passed_at.reset();
   device.row.passed_audit_count = 0;
   store_.save_device(device.row);
   for (auto next = streams_.begin(); next != streams_.end();) {
@@ -218,7 +227,10 @@ uint32_t Scheduler::reinstate(const std::string& worker_name) {
     row.passed_audit_count = 0;
     store_.save_device(row);
     devices_[row.id].row = row;
-    for (auto& [id, job] : jobs_) job.early_audit_counts.erase(row.id);
+    for (auto& [id, job] : jobs_) {
+      job.early_audit_counts.erase(row.id);
+      job.suspects.erase(row.id);
+    }
     note(fmt::format("Worker {} is reinstated", row.label()));
     ++count;
   }

@@ -65,13 +65,14 @@ bool Scheduler::lease_from(Stream& stream, ActiveJob& job, bool has_rivals) {
     }
     shorten(victim, units.first);
   }
-  audit_if_new(stream, job);
+  audit_if_stranger(stream, job);
   units = size_lease(stream, job, units, has_rivals);
   job.waiting.remove(units);
-  const Lease& lease = grant(stream, job, units);
+  Lease& lease = grant(stream, job, units);
+  lease.paid_seconds = advance_seconds(lease);
   if (!stolen) {
     virtual_time_ = job.virtual_time;
-    job.virtual_time += share_cost(stream, lease.rest_work / rate_of(stream, job));
+    job.virtual_time += share_cost(stream, lease.paid_seconds);
     job.last_turn = ++turn_count_;
   }
   audit_by_chance(stream, lease);
@@ -82,9 +83,8 @@ bool Scheduler::lease_from(Stream& stream, ActiveJob& job, bool has_rivals) {
 bool Scheduler::has_just_failed(const Stream& stream, const ActiveJob& job) const {
   constexpr double kAvoidSeconds = 60;
   const auto failed_lately = [&](const Stream& candidate) {
-    const auto visitor = job.visitors.find(candidate.id);
-    return visitor != job.visitors.end() &&
-           now_ - visitor->second.failed_at.value_or(-kNever) < kAvoidSeconds;
+    const auto failure = job.failure_times.find(candidate.device->row.id);
+    return failure != job.failure_times.end() && now_ - failure->second < kAvoidSeconds;
   };
   return failed_lately(stream) &&
          std::any_of(streams_.begin(), streams_.end(), [&](const auto& entry) {

@@ -10,23 +10,10 @@
 namespace dowser::server {
 namespace {
 
-// How long a searched job waits for the first audit of a device that worked on it.
-constexpr double kAuditGraceSeconds = 1;
-
 [[noreturn]] void refuse_in_state(const JobRow& job, std::string_view action) {
   throw Error(ErrorCode::kConflict, fmt::format("job {} {} {}, so it cannot be {}", job.id,
                                                 job.state == JobState::kFailed ? "has" : "is",
                                                 name_of(job.state), action));
-}
-
-bool awaits_first_audit(const ActiveJob& job) {
-  for (const Audit& audit : job.audits) {
-    for (const Audit::Side& side : audit.sides) {
-      const DeviceRow& device = side.device->row;
-      if (device.passed_audit_count == 0 && job.contributors.contains(device.id)) return true;
-    }
-  }
-  return false;
 }
 
 std::string in_gigabytes(uint64_t bytes) {
@@ -52,7 +39,7 @@ Scheduler::Submitted Scheduler::submit(Submission submission) {
     const ActiveJob* active = find_job(current.id);
     if (current.state != JobState::kDone && (active == nullptr || !active->running())) {
       store_.clear_failures(current.id);
-      start(std::move(current), std::move(submission.plan));
+      start(std::move(current));  // With its own layout, which may be older than the submission's.
     }
     return {same->id, true};
   }
@@ -190,7 +177,7 @@ void Scheduler::revoke_leases(ActiveJob& job) {
 void Scheduler::finish_if_searched(ActiveJob& job) {
   if (!job.running() || !job.unfinished.empty()) return;
   if (!job.searched_at) job.searched_at = now_;
-  if (now_ - *job.searched_at < kAuditGraceSeconds && awaits_first_audit(job)) return;
+  if (now_ - *job.searched_at < audit_grace_seconds(job, now_)) return;
   stop(job.row, JobState::kDone);
 }
 

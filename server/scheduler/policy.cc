@@ -16,6 +16,10 @@ constexpr double kStallSeconds = 3.5;
 constexpr double kFarFaster = 4;  // More than a guess of a rate is likely to be off by.
 constexpr double kLeastGainSeconds = 0.1;
 
+double nominal_rate_of(const Stream& stream, const ActiveJob& job) {
+  return job.plan->nominal_rate(stream.backend) * stream.speed_factor;
+}
+
 // For the lease that a device is on.
 double seconds_left_of_first(const Lease& lease, double rate, double now) {
   const Stream& stream = *lease.stream;
@@ -67,14 +71,39 @@ std::optional<Theft> plan_theft(Lease& victim, double finish, double thief_rate,
 }  // namespace
 
 bool has_measured_rate(const Stream& stream, const ActiveJob& job) {
-  const auto visitor = job.visitors.find(stream.id);
-  return visitor != job.visitors.end() && visitor->second.pace.measured();
+  const auto pace = job.paces.find(stream.id);
+  return pace != job.paces.end() && pace->second.measured();
 }
 
 double rate_of(const Stream& stream, const ActiveJob& job) {
-  return has_measured_rate(stream, job)
-             ? job.visitors.at(stream.id).pace.rate()
-             : job.plan->nominal_rate(stream.backend) * stream.speed_factor;
+  return has_measured_rate(stream, job) ? job.paces.at(stream.id).rate()
+                                        : nominal_rate_of(stream, job);
+}
+
+double most_credible_rate(const Stream& stream, const ActiveJob& job) {
+  constexpr double kMostSpeedup = 10;
+  return kMostSpeedup * nominal_rate_of(stream, job);
+}
+
+bool has_passed_lately(const Device& device, double now) {
+  constexpr double kVouchedSeconds = 60;
+  return device.passed_at && now - *device.passed_at < kVouchedSeconds;
+}
+
+double audit_grace_seconds(const ActiveJob& job, double now) {
+  constexpr double kForStranger = 1;  // Short, since a slow device must not hold up a job.
+  constexpr double kForSuspect = 30;
+  double seconds = 0;
+  for (const Audit& audit : job.audits) {
+    for (const Audit::Side& side : audit.sides) {
+      const DeviceId device = side.device->row.id;
+      if (job.suspects.contains(device)) return kForSuspect;
+      if (job.contributors.contains(device) && !has_passed_lately(*side.device, now)) {
+        seconds = kForStranger;
+      }
+    }
+  }
+  return seconds;
 }
 
 double seconds_to_finish(const Lease& lease, double now) {
@@ -122,6 +151,10 @@ Interval size_lease(const Stream& stream, const ActiveJob& job, Interval waiting
   waiting.end = waiting.first + std::min(waiting.size(), job.plan->max_lease_units());
   return units_for_work(*job.plan, waiting,
                         rate_of(stream, job) * (measured ? later_seconds : kFirstLeaseSeconds));
+}
+
+double advance_seconds(const Lease& lease) {
+  return std::min(lease.rest_work / rate_of(*lease.stream, *lease.job), kTurnSeconds);
 }
 
 double share_cost(const Stream& stream, double seconds) {

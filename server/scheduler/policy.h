@@ -16,6 +16,14 @@ bool has_measured_rate(const Stream& stream, const ActiveJob& job);
 // Work a second: measured, or else the plan's guess.
 double rate_of(const Stream& stream, const ActiveJob& job);
 
+// A device that is any faster may be skipping its work.
+double most_credible_rate(const Stream& stream, const ActiveJob& job);
+
+bool has_passed_lately(const Device& device, double now);
+
+// How long a job whose units are all searched should wait for the audits that it has open.
+double audit_grace_seconds(const ActiveJob& job, double now);
+
 // In how many seconds a lease should end, after those before it. kNever if its device has stalled.
 double seconds_to_finish(const Lease& lease, double now);
 
@@ -32,6 +40,10 @@ Interval first_waiting_for(const Stream& stream, const ActiveJob& job);
 
 // The part of those units to lease. A job with rivals gets short leases, so that they take turns.
 Interval size_lease(const Stream& stream, const ActiveJob& job, Interval waiting, bool has_rivals);
+
+// The time that a job pays for when it gets a lease. It pays for any more as it goes, since a rate
+// that was measured on unlike units can be far off.
+double advance_seconds(const Lease& lease);
 
 // What that much of the stream's time adds to a job's virtual time.
 double share_cost(const Stream& stream, double seconds);

@@ -5,6 +5,7 @@
 
 #include "core/kinds/wire.h"
 #include "core/text.h"
+#include "server/scheduler/policy.h"
 #include "server/scheduler/scheduler.h"
 
 namespace dowser::server {
@@ -142,6 +143,11 @@ void Scheduler::apply(Lease& lease, const RecordCheck& check) {
 
   Interval units = from_wire(report.units());
   if (units.empty()) return;
+  if (const std::optional<uint64_t> unit = first_without_answer(job, units)) {
+    quarantine(*lease.stream->device,
+               fmt::format("it finished unit {} of job {} without its answer", *unit, job.row.id));
+    return;
+  }
   const Tally tally = from_wire(report.tally());
   // The report may have crossed a Shorten on its way.
   if (const Interval beyond{lease.rest.end, units.end}; job.waiting.contains(beyond)) {
@@ -153,6 +159,15 @@ void Scheduler::apply(Lease& lease, const RecordCheck& check) {
     return;
   }
   finish_units(lease, units, tally);
+}
+
+// The store is asked, since a device leaves out a record that its cut-off says is there already.
+std::optional<uint64_t> Scheduler::first_without_answer(const ActiveJob& job, Interval units) {
+  if (job.plan->scope() != nullptr) return std::nullopt;
+  for (uint64_t unit = units.first; unit < units.end; ++unit) {
+    if (!store_.has_record_in_batch(job.row.id, static_cast<int64_t>(unit))) return unit;
+  }
+  return std::nullopt;
 }
 
 void Scheduler::keep_records(ActiveJob& job, const std::vector<Record>& records) {
@@ -187,7 +202,12 @@ void Scheduler::note_pace(Lease& lease, const v1::Report& report) {
   const bool timed = report.busy_us() > 0 && partial_work == 0 && lease.partial_work == 0;
   const double seconds =
       timed ? static_cast<double>(report.busy_us()) / 1e6 : now_ - lease.moved_at;
-  lease.job->visitors[lease.stream->id].pace.add(work, seconds);
+  lease.job->paces[lease.stream->id].add(work, seconds);
+  const double unpaid_seconds = std::min(seconds, now_ - lease.moved_at) - lease.paid_seconds;
+  if (unpaid_seconds > 0 && jobs_.size() > 1) {  // Time that no other job wants is free.
+    lease.job->virtual_time += share_cost(*lease.stream, unpaid_seconds);
+  }
+  lease.paid_seconds = std::max(-unpaid_seconds, 0.0);
   lease.job->meter.add(work, now_);
   lease.partial_work = partial_work;
   lease.moved_at = now_;
@@ -206,6 +226,7 @@ void Scheduler::finish_units(Lease& lease, Interval units, Tally tally) {
   store_.add_contribution(row.id, device, work, false);
   store_.keep_only_output_of(row.id, units, lease.id);
   job.contributors.insert(device);
+  audit_if_too_fast(*lease.stream, job);
   row.done_unit_count += units.size();
   row.done_work =
       job.unfinished.empty() ? row.total_work : std::min(row.done_work + work, row.total_work);
@@ -249,7 +270,13 @@ void Scheduler::release(Stream& stream, const v1::Release& release) {
   warn(fmt::format("Worker {} failed on job {}: {}", stream.device->row.label(), job.row.id,
                    failure));
   if (was_audit) return;  // Its cut-off is not the job's, so the job is not to blame.
-  job.visitors[stream.id].failed_at = now_;
+  job.failure_times[stream.device->row.id] = now_;
+  // Its other leases of the job would fail too, and use up the tries that others should have.
+  for (size_t index = stream.leases.size(); index-- > 0;) {
+    if (stream.leases[index]->job == &job && stream.leases[index]->audit == nullptr) {
+      revoke(*stream.leases[index]);
+    }
+  }
   store_.add_failure(job.row.id, rest, failure);
   // An error is forgiven once its units are searched, so a long job survives a few bad devices.
   const std::vector<Interval> failures = store_.failures(job.row.id);

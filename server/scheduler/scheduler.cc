@@ -56,7 +56,12 @@ void Scheduler::forget_all() {
 
 void Scheduler::restart() {
   forget_all();
-  for (JobRow& row : store_.running_jobs()) start(std::move(row));
+  for (JobRow& row : store_.running_jobs()) {
+    if (!options_.only_submitted_jobs) {
+      note(fmt::format("Job {} goes on: {}", row.id, printable(row.description)));
+    }
+    start(std::move(row));
+  }
 }
 
 void Scheduler::advance(Instant now) {
@@ -183,7 +188,7 @@ void Scheduler::forget_stream(Stream& stream) {
     store_.save_device(stream.device->row);
   }
   while (!stream.leases.empty()) forget_lease(*stream.leases.back());
-  for (auto& [id, job] : jobs_) job.visitors.erase(stream.id);
+  for (auto& [id, job] : jobs_) job.paces.erase(stream.id);
   streams_.erase(stream.id);
 }
 

@@ -181,6 +181,7 @@ class Scheduler {
   // reports.cc: what devices say.
   Lease* admit(Stream& stream, const v1::Report& report);
   void apply(Lease& lease, const RecordCheck& check);
+  std::optional<uint64_t> first_without_answer(const ActiveJob& job, Interval units);
   void keep_records(ActiveJob& job, const std::vector<Record>& records);
   void keep_output(Lease& lease, const v1::OutputPiece& piece);
   void finish_units(Lease& lease, Interval units, Tally tally);
@@ -189,7 +190,8 @@ class Scheduler {
   void release(Stream& stream, const v1::Release& release);
 
   // audits.cc: whom to believe.
-  void audit_if_new(Stream& stream, ActiveJob& job);
+  void audit_if_stranger(Stream& stream, ActiveJob& job);
+  void audit_if_too_fast(Stream& stream, ActiveJob& job);
   void audit_by_chance(Stream& stream, const Lease& lease);
   bool open_audit(Stream& stream, ActiveJob& job);
   Stream* choose_witness(const Stream& stream, const ActiveJob& job);

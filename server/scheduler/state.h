@@ -30,6 +30,7 @@ struct Device {
   DeviceRow row;
   double audit_credit_seconds = 0;  // An audit is due while this is positive.
   int open_audit_count = 0;
+  std::optional<double> passed_at;  // Its last audit, if this coordinator saw one.
 };
 
 struct Lease {
@@ -44,6 +45,7 @@ struct Lease {
   double unit_work = 0;     // Of the unit at the checkpoint.
   double partial_work = 0;  // How much of that is said to be done.
   double moved_at = 0;      // When it came first in its stream, or last made progress.
+  double paid_seconds = 0;  // How much more of it the job's virtual time has in it already.
 
   uint64_t sequence = 0;  // Of the last report that was taken.
   Tally tally = 0;
@@ -143,11 +145,6 @@ class RateMeter {
 // While it runs, each unfinished unit either waits or is in the rest of one lease, or of several
 // that race.
 struct ActiveJob {
-  struct Visitor {
-    Pace pace;
-    std::optional<double> failed_at;
-  };
-
   JobRow row;
   bool unsaved = false;
   std::shared_ptr<const Plan> plan;
@@ -159,8 +156,10 @@ struct ActiveJob {
   std::list<Audit> audits;
   std::optional<double> searched_at;  // When its last unit was finished.
 
-  std::map<StreamId, Visitor> visitors;
+  std::map<StreamId, Pace> paces;
+  std::map<DeviceId, double> failure_times;  // Of each one's last engine error.
   std::set<DeviceId> contributors;
+  std::set<DeviceId> suspects;  // They were too fast to be believed.
   std::map<DeviceId, int> early_audit_counts;
 
   // Start-time fair queuing: the job with the least virtual time goes next.

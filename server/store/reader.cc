@@ -247,6 +247,10 @@ std::optional<Record> Reader::best_record(const JobRow& job) {
       DOWSER_SELECT_RECORDS "AND batch = ?" DOWSER_LISTED_BY_RANK, job.id, job.best_batch));
 }
 
+bool Reader::has_record_in_batch(JobId job, int64_t batch) {
+  return connection_->query(DOWSER_SELECT_RECORDS "AND batch = ?", job, batch).next();
+}
+
 std::optional<Record> Reader::worst_record(JobId job) {
   return first_record(connection_->query(
       DOWSER_SELECT_RECORDS "ORDER BY batch DESC, score, seed DESC, x DESC, z DESC, variant DESC",

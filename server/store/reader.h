@@ -61,6 +61,7 @@ class Reader {
   // The listed records in rank order, from just after one, which need not exist any more.
   void scan_records(JobId job, const std::optional<Record>& after, const RecordVisitor& visit);
   std::optional<Record> best_record(const JobRow& job);
+  bool has_record_in_batch(JobId job, int64_t batch);
   // The last that a job without batches keeps, listed or not.
   std::optional<Record> worst_record(JobId job);
 

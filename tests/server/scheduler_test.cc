@@ -176,6 +176,17 @@ TEST(Shares, AreEqualWithinAPriorityAndNothingBelowIt) {
   EXPECT_TRUE(mentions(world.scheduler.activity(low).waiting_reason, "busy with other jobs"));
 }
 
+TEST(Shares, AreNotLostToABadGuessOfAUnitsLength) {
+  Simulation world;
+  Simulation::Host& host = world.add_worker();
+  host.worker.slowdown = 100;
+  const JobId job = world.submit(output_spec({"0", "0", "0", "0", "0"}));
+  world.run_until([&] { return world.job(job).done_unit_count == 1; });
+  host.worker.slowdown = 1;
+  world.submit(top_list_spec(kUnitsInAWeek));
+  EXPECT_LT(world.run_until_stopped(job), 30);
+}
+
 // --- Engine errors.
 
 TEST(EngineErrors, FailTheJobAtTheThirdAndSpareTheWorker) {
@@ -202,6 +213,22 @@ TEST(EngineErrors, OfOneBadDeviceFailNoJobThatOthersCanDo) {
   world.run_until_stopped(job);
   EXPECT_TRUE(world.has_right_answer(job));
   EXPECT_GT(world.store.failures(job).size(), 3);
+}
+
+TEST(EngineErrors, AreRememberedWhenTheDeviceConnectsAgain) {
+  Simulation world;
+  Simulation::Host& good = world.add_worker({.name = "good"});
+  good.worker.slowdown = 10;
+  const JobId job = world.submit(output_spec({"0", "0", "0", "0", "0", "0"}));
+  world.run_for(1);
+  Simulation::Host& bad = world.add_worker({.name = "bad", .conduct = Conduct::kEngineFails});
+  for (int restart = 0; restart < 5; ++restart) {
+    world.run_for(2);
+    world.kill(bad, 0);
+  }
+  EXPECT_EQ(world.store.failures(job).size(), 1);
+  world.run_until_stopped(job);
+  EXPECT_TRUE(world.has_right_answer(job));
 }
 
 // --- Liars.
@@ -266,6 +293,36 @@ TEST(Audits, CatchADeviceThatBreaksLater) {
   EXPECT_TRUE(world.has_right_answer(job));
 }
 
+TEST(Audits, HoldAJobThatATrustedDeviceHasSkippedThrough) {
+  Simulation world;
+  Simulation::Host& fading = world.add_worker({.name = "fading"});
+  world.add_worker({.name = "honest"});
+  world.run_until_stopped(world.submit(tally_spec(1000)));
+  ASSERT_GT(world.device(fading).passed_audit_count, 0);
+
+  fading.worker.traits.conduct = Conduct::kReturnsNone;
+  fading.worker.slowdown = 1e-4;
+  const JobId job = world.submit(tally_spec(2000));
+  world.run_until_stopped(job);
+  EXPECT_TRUE(world.device(fading).quarantined());
+  EXPECT_TRUE(world.has_right_answer(job));
+}
+
+TEST(Audits, StartAgainForADeviceThatPassedLongAgo) {
+  Simulation world;
+  Simulation::Host& fading = world.add_worker({.name = "fading"});
+  world.add_worker({.name = "honest"});
+  world.run_until_stopped(world.submit(tally_spec(1000)));
+  world.crash_coordinator();
+  world.run_for(10);
+  ASSERT_GT(world.device(fading).passed_audit_count, 0);
+
+  fading.worker.traits.conduct = Conduct::kReturnsNone;
+  const JobId job = world.submit(tally_spec(400));
+  world.run_until_stopped(job);
+  EXPECT_TRUE(world.has_right_answer(job));
+}
+
 TEST(Audits, TakeTheirShareOfTheTimeAndNoneAtZero) {
   for (const double share : {0.0, 0.01, 0.03}) {
     Simulation world(1, share, 0.25);
@@ -313,6 +370,20 @@ TEST(Quarantine, DropsRecordsThatCouldNotBeCheckedAndLastsUntilReinstated) {
   world.command([](Scheduler& scheduler) { EXPECT_EQ(scheduler.reinstate("liar"), 1); });
   world.run_until_stopped(unchecked);
   EXPECT_TRUE(world.has_right_answer(unchecked));
+}
+
+TEST(Quarantine, FollowsAUnitThatComesWithoutItsAnswer) {
+  Simulation world;
+  const Simulation::Host& liar =
+      world.add_worker({.name = "liar", .conduct = Conduct::kReturnsNone});
+  const JobId job = world.submit(output_spec({"0", "0"}));
+  world.run_for(10);
+  EXPECT_TRUE(mentions(world.device(liar).quarantine_reason, "without its answer"));
+  EXPECT_EQ(world.job(job).done_unit_count, 0);
+
+  world.add_worker({.name = "honest"});
+  world.run_until_stopped(job);
+  EXPECT_TRUE(world.has_right_answer(job));
 }
 
 // --- Reports, by hand.
