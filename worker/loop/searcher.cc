@@ -30,8 +30,8 @@ LoadedJob load_job(const JobDefinition& definition) {
           engine_makers(kind.name())};
 }
 
-Searcher::Searcher(Session& session, Link& link, Device& device, JobLoader loader)
-    : session_(session), link_(link), device_(device), loader_(std::move(loader)) {}
+Searcher::Searcher(Session& session, Device& device, JobLoader loader)
+    : session_(session), device_(device), loader_(std::move(loader)) {}
 
 void Searcher::run(bool until_no_jobs) {
   while (!session_.over() && !(until_no_jobs && session_.no_jobs_running())) {
@@ -53,7 +53,7 @@ void Searcher::take(const HeldLease& lease) {
   if (known != jobs_.begin()) engine_.reset();
   std::optional<JobDefinition> definition;
   try {
-    if (known == jobs_.end()) definition = link_.read_job(lease.job_id);
+    if (known == jobs_.end()) definition = session_.read_job(lease.job_id);
   } catch (const Error& error) {
     if (error.code() == ErrorCode::kNotFound) return;  // Deleted, and its leases with it.
     throw Error(ErrorCode::kUnavailable, error.what());

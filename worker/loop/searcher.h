@@ -27,7 +27,7 @@ LoadedJob load_job(const JobDefinition& definition);
 // Searches one session's leases on one device, in order.
 class Searcher {
  public:
-  Searcher(Session& session, Link& link, Device& device, JobLoader loader = load_job);
+  Searcher(Session& session, Device& device, JobLoader loader = load_job);
 
   // Until the session is over or, with `until_no_jobs`, no job is running. An engine's error fails
   // only its lease. It throws if the device is lost or a job cannot be fetched.
@@ -45,7 +45,6 @@ class Searcher {
   void give_up(const HeldLease& lease, const std::string& failure);
 
   Session& session_;
-  Link& link_;
   Device& device_;
   JobLoader loader_;
   std::list<KnownJob> jobs_;        // The most recently leased first.

@@ -67,9 +67,20 @@ std::optional<HeldLease> Session::advance(uint64_t next_unit) {
 
 void Session::end_lease() {
   const std::lock_guard lock(mutex_);
-  first_lease_is_current_ = false;
+  first_lease_is_current_ = reading_job_ = false;
   // What is left of it when stopping is for close() to hand back.
   if (!stopping_ || leases_.front().units.empty()) leases_.pop_front();
+}
+
+JobDefinition Session::read_job(int64_t job_id) {
+  std::unique_lock lock(mutex_);
+  reading_job_ = true;
+  lock.unlock();
+  JobDefinition job = link_.read_job(job_id);
+  lock.lock();
+  reading_job_ = false;
+  last_sign_of_life_ = Clock::now();
+  return job;
 }
 
 bool Session::interrupted() {
@@ -168,7 +179,7 @@ void Session::read_messages() {
 }
 
 bool Session::engine_seems_alive() const {
-  const bool waiting_for_coordinator = !first_lease_is_current_ || !has_room();
+  const bool waiting_for_coordinator = !first_lease_is_current_ || reading_job_ || !has_room();
   return waiting_for_coordinator || Clock::now() - last_sign_of_life_.load() < kHungAfter;
 }
 

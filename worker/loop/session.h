@@ -50,6 +50,9 @@ class Session {
 
   void end_lease();
 
+  // Fetches the current lease's job. However long that takes, the engine is not thought hung.
+  JobDefinition read_job(int64_t job_id);
+
   // Whether the current step is no longer wanted. Each call also shows that the engine is alive.
   bool interrupted();
 
@@ -89,6 +92,7 @@ class Session {
   // Guarded by mutex_.
   std::deque<HeldLease> leases_;
   bool first_lease_is_current_ = false;
+  bool reading_job_ = false;
   std::deque<v1::WorkRequest> outbox_;  // A message leaves it once it has been written.
   std::deque<Unacknowledged> unacknowledged_;
   Clock::duration report_interval_ = std::chrono::seconds(1);

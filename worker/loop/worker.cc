@@ -108,7 +108,7 @@ class DeviceLoop {
     if (session.wait_for_welcome()) {
       spdlog::info("{}: working for {}", name(), printable(options_.coordinator.address));
       waiting_ = false;
-      Searcher(session, *link, device_).run(options_.exit_when_idle);
+      Searcher(session, device_).run(options_.exit_when_idle);
     }
     const bool idle = options_.exit_when_idle && session.no_jobs_running();
     const Error reason = session.close();

@@ -147,7 +147,7 @@ class SearcherTest : public testing::Test {
     welcome.mutable_welcome()->set_heartbeat_ms(10);
     link_.say(welcome);
     running_ = std::async(std::launch::async, [this] {
-      Searcher(session_, link_, *cpu_.devices.front(), load_toy).run(true);
+      Searcher(session_, *cpu_.devices.front(), load_toy).run(true);
     });
   }
 
