@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "core/encoding.h"
@@ -49,6 +50,52 @@ void check_line(const LineReader& lines) {
   }
 }
 
+// Names the first few lines that are hashed for one reason, and counts the others.
+class HashedLines {
+ public:
+  explicit HashedLines(std::string_view reason) : reason_(reason) {}
+
+  void add(const LineReader& lines, int64_t seed) {
+    if (++count_ > kMostNamed) return;
+    messages_.push_back(fmt::format("line {}: {} {}, so it is hashed as the game does: seed {}",
+                                    lines.number(), quote(lines.line()), reason_, seed));
+  }
+
+  std::vector<std::string> messages() const {
+    std::vector<std::string> all = messages_;
+    if (count_ > kMostNamed) {
+      all.push_back(fmt::format("{} more such lines are hashed too", count_ - kMostNamed));
+    }
+    return all;
+  }
+
+ private:
+  static constexpr size_t kMostNamed = 5;
+
+  std::string_view reason_;
+  size_t count_ = 0;
+  std::vector<std::string> messages_;
+};
+
+// Java reads a number in the digits of any script that fit one UTF-16 unit, such as the full-width
+// ones of a Japanese keyboard. Here they become 0 to 9, and all else that is not ASCII a "?".
+std::string with_plain_digits(std::string_view utf8) {
+  constexpr std::array<char16_t, 36> kZeros{
+      0x660,  0x6F0,  0x7C0,  0x966,  0x9E6,  0xA66,  0xAE6,  0xB66,  0xBE6,
+      0xC66,  0xCE6,  0xD66,  0xDE6,  0xE50,  0xED0,  0xF20,  0x1040, 0x1090,
+      0x17E0, 0x1810, 0x1946, 0x19D0, 0x1A80, 0x1A90, 0x1B50, 0x1BB0, 0x1C40,
+      0x1C50, 0xA620, 0xA8D0, 0xA900, 0xA9D0, 0xA9F0, 0xAA50, 0xABF0, 0xFF10};
+  std::string plain;
+  for (const char16_t unit : to_utf16(utf8)) {
+    char letter = unit < 0x80 ? static_cast<char>(unit) : '?';
+    for (const char16_t zero : kZeros) {
+      if (unit >= zero && unit < zero + 10) letter = kDigits[unit - zero];
+    }
+    plain += letter;
+  }
+  return plain;
+}
+
 }  // namespace
 
 int32_t java_string_hash(std::string_view utf8) {
@@ -60,10 +107,11 @@ int32_t java_string_hash(std::string_view utf8) {
 ParsedSeed parse_seed(std::string_view text) {
   text = trim(text);
   if (text.empty()) refuse("the seed is empty; /seed in the game shows a world's seed");
-  if (const std::optional<int64_t> number = parse_signed(text)) return {.value = *number};
+  const std::string plain = with_plain_digits(text);
+  if (const std::optional<int64_t> number = parse_signed(plain)) return {.value = *number};
   return {.value = java_string_hash(text),
           .hashed = true,
-          .too_many_digits = made_of(without_sign(text), kDigits)};
+          .too_many_digits = made_of(without_sign(plain), kDigits)};
 }
 
 Seeds Seeds::one(int64_t seed) {
@@ -117,28 +165,21 @@ SeedRange parse_seed_range(std::string_view text) {
 }
 
 SeedsFile parse_seeds_file(std::string_view bytes) {
-  constexpr size_t kMostWarnings = 5;
   const std::string text = decode_text(bytes);
   std::vector<int64_t> seeds;
-  std::vector<std::string> warnings;
-  size_t hashed_count = 0;
+  HashedLines words("is text");
+  HashedLines long_numbers("has too many digits for a number");
   for (LineReader lines(text); lines.next();) {
-    if (lines.line().starts_with('#')) continue;
-    check_line(lines);
-    const ParsedSeed seed = parse_seed(lines.line());
-    seeds.push_back(seed.value);
-    if (seed.hashed && ++hashed_count <= kMostWarnings) {
-      warnings.push_back(fmt::format(
-          "line {}: {} {}, so it is hashed as the game does: seed {}", lines.number(),
-          quote(lines.line()),
-          seed.too_many_digits ? "has too many digits for a number" : "is text", seed.value));
+    if (const std::optional<int64_t> number = parse_signed(lines.line())) {
+      seeds.push_back(*number);
+    } else if (!lines.line().starts_with('#')) {
+      check_line(lines);
+      const ParsedSeed seed = parse_seed(lines.line());
+      seeds.push_back(seed.value);
+      if (seed.hashed) (seed.too_many_digits ? long_numbers : words).add(lines, seed.value);
     }
   }
-  if (hashed_count > kMostWarnings) {
-    warnings.push_back(
-        fmt::format("{} more lines are hashed as text", hashed_count - kMostWarnings));
-  }
-  return {Seeds::list(std::move(seeds)), std::move(warnings)};
+  return {Seeds::list(std::move(seeds)), words.messages(), long_numbers.messages()};
 }
 
 }  // namespace dowser

@@ -56,7 +56,8 @@ SeedRange parse_seed_range(std::string_view text);
 
 struct SeedsFile {
   Seeds seeds;
-  std::vector<std::string> warnings;
+  std::vector<std::string> notices;   // Of lines that are text,
+  std::vector<std::string> warnings;  // and of those with too many digits. Both are hashed.
 };
 
 // One seed a line, read as parse_seed does; a line that starts with # is a comment. Refuses a

@@ -109,6 +109,7 @@ void list_access(const Arguments& arguments, Console& console) {
                time_value(access.create_time_ms()), time_value(access.revoke_time_ms())});
   }
   rows->finish();
+  if (accesses.empty()) console.notice("No access file yet; 'dowser access create' makes one.");
 }
 
 void revoke_access(const Arguments& arguments, Console& console) {
@@ -121,6 +122,7 @@ void revoke_access(const Arguments& arguments, Console& console) {
 void back_up(const Arguments& arguments, Console& console) {
   const std::filesystem::path database = read_database_path(arguments, console);
   const std::filesystem::path copy = arguments.operands().front();
+  if (copy == "-") refuse("a backup cannot go to standard output; name a file");
   back_up_database(database, copy);
   console.notice(fmt::format("Copied {} to {}.", quote_path(database), quote_path(copy)));
 }

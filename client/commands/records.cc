@@ -68,9 +68,8 @@ class SubjectView {
 
 Selection read_selection(const Arguments& arguments) {
   Selection selection;
-  if (lowercase(arguments.text("--top").value_or("")) != "all") {
-    selection.top = arguments.read("--top", parse_top);
-  }
+  selection.all = lowercase(arguments.text("--top").value_or("")) == "all";
+  if (!selection.all) selection.top = arguments.read("--top", parse_top);
   const std::optional<Block> near = read_block(arguments, "--near");
   const std::optional<int64_t> within = arguments.integer("--within", 0, 100 * kMaxCoordinate);
   if (!near && !within) return selection;
@@ -152,19 +151,25 @@ void best_of_world(const Arguments& arguments, Console& console) {
   if (last_page.has_best_dropped_score() && !beats_all_dropped) {
     const int64_t score = last_page.best_dropped_score();
     console.warn(fmt::format(
-        "jobs dropped records{} that could change this list; search again with a larger --top",
+        "jobs dropped records{} that could change this list; search again with a larger --top, a "
+        "lower minimum or no --batch",
         score > 0 ? fmt::format(" of {} or less", score) : ""));
   }
 }
 
+// Hits have no score, and so none from which their list is complete.
 template <class Message>
-Value complete_score(const Message& message) {
-  return message.has_complete_score() ? Value(message.complete_score()) : Value();
+Value complete_score(const Message& message, const SubjectView& subject) {
+  const bool scored = subject.presenter().tally_name().empty();
+  return scored && message.has_complete_score() ? Value(message.complete_score()) : Value();
 }
 
 // The command line of a search for the same thing in those tiles.
 std::string search_line(const Arguments& arguments, Interval tiles) {
-  std::string line = "dowser run " + arguments.text("--kind").value_or("");
+  const bool remote =
+      !arguments.has("--db") && (arguments.has("--server") || arguments.has("--access"));
+  std::string line =
+      fmt::format("dowser {} {}", remote ? "submit" : "run", arguments.text("--kind").value_or(""));
   for (const std::string& operand : arguments.operands()) line += " " + shell_word(operand);
   for (const FlagGroup& group : {subject_flags(), world_flags(SeedChoice::kOne)}) {
     for (const Flag& flag : group.flags) {
@@ -173,22 +178,26 @@ std::string search_line(const Arguments& arguments, Interval tiles) {
       line += " " + flag.name + (flag.value.empty() ? "" : " " + shell_word(*value));
     }
   }
-  return line + fmt::format(" --tiles {}:{}", tiles.first,
-                            tiles.end == kWorldEndTile ? "" : std::to_string(tiles.end));
+  return line + fmt::format(" --tiles {}:{}{}", tiles.first,
+                            tiles.end == kWorldEndTile ? "" : std::to_string(tiles.end),
+                            connection_words(arguments));
 }
 
-void print_coverage_jobs(const v1::GetCoverageResponse& coverage, Console& console) {
+void print_coverage_jobs(const v1::GetCoverageResponse& coverage, const SubjectView& subject,
+                         Console& console) {
   if (coverage.jobs().empty()) return;
   console.print("\n");
-  const auto rows =
-      make_row_writer(Format::kTable, {"job", "state", "done", "complete_from", "search"}, console);
+  const auto rows = make_row_writer(
+      Format::kTable, {"job", "state", "done", "complete_from", "all_kept", "search"}, console);
   for (const v1::CoverageJob& entry : coverage.jobs()) {
     rows->add({entry.job().id(), state_name(entry.job()), format_share(entry.job().progress()),
-               complete_score(entry), entry.job().description()});
+               complete_score(entry, subject), !entry.has_complete_score(),
+               entry.job().description()});
   }
   rows->finish();
-  console.print(
-      "\nEvery record that scores complete_from or more was kept; where it is blank, all were.\n");
+  if (subject.presenter().tally_name().empty()) {
+    console.print("\nEvery record that scores complete_from or more was kept.\n");
+  }
 }
 
 // The first gap, or else the rest of the spiral.
@@ -198,18 +207,21 @@ Interval next_tiles(const v1::GetCoverageResponse& coverage) {
   return {coverage.next_tile(), gap == coverage.ranges().end() ? kWorldEndTile : gap->end_tile()};
 }
 
-void print_ranges(const v1::GetCoverageResponse& coverage, Format format, Console& console) {
+void print_ranges(const v1::GetCoverageResponse& coverage, const SubjectView& subject,
+                  Format format, Console& console) {
   const auto rows = make_row_writer(
-      format, {"state", "first_tile", "end_tile", "tiles", "complete_from"}, console);
-  const auto add = [&](const std::string& state, Interval tiles, const Value& score) {
+      format, {"state", "first_tile", "end_tile", "tiles", "complete_from", "all_kept"}, console);
+  const auto add = [&](const std::string& state, Interval tiles, const Value& score,
+                       const Value& all_kept) {
     rows->add({state, static_cast<int64_t>(tiles.first), static_cast<int64_t>(tiles.end),
-               static_cast<int64_t>(tiles.size()), score});
+               static_cast<int64_t>(tiles.size()), score, all_kept});
   };
   for (const v1::CoverageRange& range : coverage.ranges()) {
+    const bool searched = range.state() == v1::COVERAGE_STATE_SEARCHED;
     add(enum_word(v1::CoverageState_Name(range.state())), {range.first_tile(), range.end_tile()},
-        complete_score(range));
+        complete_score(range, subject), searched ? Value(!range.has_complete_score()) : Value());
   }
-  if (const Interval next = next_tiles(coverage); !next.empty()) add("next", next, {});
+  if (const Interval next = next_tiles(coverage); !next.empty()) add("next", next, {}, {});
   rows->finish();
 }
 
@@ -230,13 +242,13 @@ void show_coverage(const Arguments& arguments, Console& console) {
   const v1::GetCoverageResponse coverage =
       fetch_coverage(*connect(arguments, console, DatabaseUse::kRead), subject.asked());
   if (const Format format = read_format(arguments); format != Format::kTable) {
-    print_ranges(coverage, format, console);
+    print_ranges(coverage, subject, format, console);
     return;
   }
 
   console.print(printable(subject.describe()) + "\n\n");
-  print_ranges(coverage, Format::kTable, console);
-  print_coverage_jobs(coverage, console);
+  print_ranges(coverage, subject, Format::kTable, console);
+  print_coverage_jobs(coverage, subject, console);
   console.print(fmt::format("\nWholly searched: {} of the spiral's {} tiles.\n",
                             with_commas(coverage.searched_tile_count()),
                             with_commas(kWorldEndTile)));

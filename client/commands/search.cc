@@ -40,6 +40,7 @@ v1::SubmitJobRequest read_job(const KindSyntax& syntax, const Arguments& argumen
   const NormalJob job = normalize_draft(draft, arguments);
   check_format(read_format(arguments), job.spec);
   for (const std::string& notice : job.notices) console.notice(notice);
+  for (const std::string& warning : job.warnings) console.warn(warning);
 
   v1::SubmitJobRequest request;
   *request.mutable_spec() = job.spec;

@@ -34,6 +34,16 @@ std::string read_stream(std::istream& stream, const std::string& name, size_t ma
   return bytes;
 }
 
+// Only `delete` drops results, so a slip of the hand must not.
+void refuse_database(const fs::path& path) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored)) return;
+  constexpr std::string_view kMagic = "SQLite format 3";
+  std::string start(kMagic.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), kMagic.size());
+  if (start == kMagic) refuse(fmt::format("{} is a database; name another file", quote_path(path)));
+}
+
 }  // namespace
 
 std::string read_file(const fs::path& path, size_t max_bytes) {
@@ -53,6 +63,8 @@ Error error_in_input(const std::string& path, const Error& error) {
 std::string quote_path(const fs::path& path) { return "'" + printable(path.string()) + "'"; }
 
 OutputFile::OutputFile(const fs::path& path) : path_(path) {
+  if (path == "-") refuse("standard output is for the results here; name a file");
+  refuse_database(path);
   std::error_code ignored;
   const fs::file_status status = fs::symlink_status(path, ignored);
   if (!fs::exists(status) || fs::is_regular_file(status)) {
@@ -78,7 +90,9 @@ void OutputFile::write(std::string_view bytes) {
 void OutputFile::commit() {
   stream_.close();
   check();
-  if (!draft_path_.empty()) fs::rename(draft_path_, path_);
+  if (draft_path_.empty()) return;
+  refuse_database(path_);  // The command itself may have made one there since.
+  fs::rename(draft_path_, path_);
   draft_path_.clear();
 }
 

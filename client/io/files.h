@@ -28,7 +28,7 @@ std::string quote_path(const std::filesystem::path& path);
 // A device or a pipe, such as /dev/stdout, is written directly.
 class OutputFile {
  public:
-  // Refuses a path that cannot be written, so make it before the work that fills it.
+  // Refuses a database, or a path that cannot be written, so make it before the work that fills it.
   explicit OutputFile(const std::filesystem::path& path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;

@@ -89,8 +89,8 @@ FlagGroup connection_flags(DatabaseUse use) {
 
 Flag database_flag() {
   return {"--db", "FILE",
-          "The database (default: $XDG_STATE_HOME/dowser/dowser.db, which is usually under "
-          "~/.local/state)"};
+          "The database (default: $DOWSER_DB, or $XDG_STATE_HOME/dowser/dowser.db, which is "
+          "usually under ~/.local/state)"};
 }
 
 Endpoint read_endpoint(const Arguments& arguments) {
@@ -107,6 +107,7 @@ Endpoint read_endpoint(const Arguments& arguments) {
 }
 
 std::optional<fs::path> default_database(const Environment& environment) {
+  if (const std::string named = environment("DOWSER_DB").value_or(""); !named.empty()) return named;
   // The XDG standard says to ignore a relative path.
   const fs::path state = environment("XDG_STATE_HOME").value_or("");
   if (state.is_absolute()) return state / "dowser/dowser.db";

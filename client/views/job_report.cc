@@ -67,7 +67,14 @@ void JobReport::follow(const std::function<void(const v1::Job&)>& on_news) {
           : "";
   // Not in the middle of batches that are already printing.
   if (!was_done && !writer_) console_.notice(fmt::format("Done in {}{}.", time, rate));
+  const bool rows_are_stale = listed_ > 0 && job_.discarded_work() > discarded_before_listing_;
   print({});
+  if (rows_are_stale) {
+    throw Error(ErrorCode::kFailed,
+                fmt::format("a device was quarantined after some batches were printed, so those "
+                            "may be wrong or missing; 'dowser best {}' prints the right list",
+                            id_));
+  }
 }
 
 void JobReport::wait_until_ended(const std::function<void(const v1::Job&)>& on_news) {
@@ -88,6 +95,7 @@ void JobReport::wait_until_ended(const std::function<void(const v1::Job&)>& on_n
     }
     if (!is_live()) break;
     if (on_news) on_news(job_);
+    if (listed_ == 0) discarded_before_listing_ = job_.discarded_work();
     if (has_batches(job_.spec())) print_records({}, /*finished_only=*/true);
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     progress.update(job_, elapsed.count());
@@ -186,7 +194,8 @@ void JobReport::warn_of_dropped_records(const Selection& selection) const {
     return;
   }
   const bool wanted_all = job_.spec().ranking().all();
-  const bool wants_more = selection.top ? *selection.top > job_.record_count() : wanted_all;
+  const bool wants_more =
+      selection.top ? *selection.top > job_.record_count() : wanted_all || selection.all;
   if (!job_.cut_short() || !(wants_more || selection.vicinity)) return;
   console_.warn(fmt::format(
       "job {} was cut short at {}, and those that it dropped could change this list; {}", id_,

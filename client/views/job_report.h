@@ -16,6 +16,7 @@ namespace dowser {
 // Which of the kept records to list.
 struct Selection {
   std::optional<size_t> top = {};
+  bool all = false;  // It was asked for in so many words.
   std::optional<v1::Vicinity> vicinity = {};
 
   // The block that distances are measured from, if there is a vicinity.
@@ -65,6 +66,7 @@ class JobReport {
   std::unique_ptr<RecordWriter> writer_;  // From the first record, or the end.
   std::string resume_token_;
   size_t listed_ = 0;
+  double discarded_before_listing_ = 0;  // The job's discarded work, before its first row.
 };
 
 }  // namespace dowser

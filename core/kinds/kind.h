@@ -20,6 +20,8 @@ struct NormalJob {
   v1::JobSpec spec;
   uint32_t layout = 1;
   std::vector<std::string> notices;  // For the user: a seed that is ignored, a version too new.
+  std::vector<std::string>
+      warnings;  // Likewise, where the search may not be the one that was meant.
 };
 
 // What a job is about, less its area, seeds and ranking. Jobs with one key can share a list.

@@ -49,7 +49,8 @@ uint64_t normalize_seeds(std::string_view input, const ScopeRules& rules, Normal
     return seeds_of(job.spec.seeds(), input).count();
   }
   const SeedsFile file = parse_seeds_file(input);
-  for (const std::string& warning : file.warnings) job.notices.push_back("Seeds file, " + warning);
+  for (const std::string& notice : file.notices) job.notices.push_back("Seeds file, " + notice);
+  for (const std::string& warning : file.warnings) job.warnings.push_back("seeds file, " + warning);
   return file.seeds.count();
 }
 

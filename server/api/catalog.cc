@@ -65,7 +65,8 @@ Submission Catalog::prepare(const v1::SubmitJobRequest& request,
   }
   const Kind& kind = kind_for(request.spec());
   NormalJob normal = kind.normalize(request.spec(), request.input());
-  notices = std::move(normal.notices);
+  notices = std::move(normal.warnings);
+  notices.insert(notices.end(), normal.notices.begin(), normal.notices.end());
   const std::optional<Subject> subject = kind.subject(normal.spec);
 
   Submission submission{.spec = normal.spec.SerializeAsString(), .reuse = request.reuse()};

@@ -155,8 +155,9 @@ DatabaseLock::DatabaseLock(const fs::path& database) {
     const bool taken = errno == EWOULDBLOCK;
     close(descriptor_);
     throw DatabaseUnavailable(fmt::format(
-        taken ? fmt::runtime("{} is in use by another coordinator; use `dowser submit` to give it "
-                             "the job, or give --db another file")
+        taken ? fmt::runtime(
+                    "{} is in use by another coordinator; ask that one, with `dowser submit` "
+                    "for a search and without --db, or give --db another file")
               : fmt::runtime("{} is on a file system without locks; give --db a local file"),
         show(database)));
   }
@@ -212,9 +213,11 @@ void back_up_database(const std::filesystem::path& database, const std::filesyst
   for (const char* suffix : {"", "-wal"}) {
     const std::filesystem::path taken = copy.string() + suffix;
     if (std::filesystem::exists(std::filesystem::symlink_status(taken, ignored))) {
-      throw Error(ErrorCode::kConflict,
-                  fmt::format("{} exists already; choose another name", server::show(taken)));
+      refuse(fmt::format("{} exists already; choose another name", server::show(taken)));
     }
+  }
+  if (!std::filesystem::is_directory(std::filesystem::absolute(copy).parent_path(), ignored)) {
+    refuse(fmt::format("there is no folder for {}; check the path", server::show(copy)));
   }
   server::NewFile file(
       copy, std::filesystem::status(database).permissions() | std::filesystem::perms::owner_write);

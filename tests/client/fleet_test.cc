@@ -5,6 +5,7 @@
 
 #include "core/text.h"
 #include "server/server.h"
+#include "server/store/database.h"
 #include "tests/client/shell.h"
 
 namespace dowser::test {
@@ -18,6 +19,13 @@ class Fleet : public testing::Test {
     server_.emplace(ServerOptions{
         .database = shell_.file("a.db"), .listen = address, .require_access = require_access});
     shell_.variables["DOWSER_SERVER"] = server_->address();
+  }
+
+  void change_database(const char* statement) {
+    const std::string address = server_->address();
+    server_.reset();
+    server::open_for_writing(shell_.file("a.db"))->run(statement);
+    start_server(address, false);
   }
 
   Shell shell_;
@@ -67,6 +75,23 @@ TEST_F(Fleet, WaitingRidesThroughARestart) {
   EXPECT_EQ(outcome.status, 0);
   EXPECT_TRUE(holds(outcome.out, "\n6,-3,4,7,"));
   EXPECT_TRUE(holds(shell_.output("workers --format csv"), "\nhelper,cpu,"));
+}
+
+TEST_F(Fleet, WaitingFailsIfBatchesThatItPrintedWereSearchedAgain) {
+  const auto waiting = shell_.start("submit clump --tiles 0:900000 -b 1 --wait --format log");
+  const auto worker = shell_.start("work");
+  wait_until([&] { return holds(waiting->out(), "5642"); });
+  worker->stop(SIGTERM);
+  change_database("UPDATE jobs SET discarded_work = 1, state = 'done'");
+  EXPECT_TRUE(ends_with_error(waiting->wait(), 1, "'dowser best 1' prints the right list"));
+}
+
+TEST_F(Fleet, DeletesAJobWhoseSpecIsDamaged) {
+  shell_.output("submit clump --world");
+  change_database("UPDATE specs SET spec = x'ff'");
+  EXPECT_TRUE(ends_with_error(shell_.run("status 1"), 1, "delete the job"));
+  shell_.output("delete 1");
+  EXPECT_EQ(shell_.run("status 1").status, 2);
 }
 
 TEST_F(Fleet, CtrlCLeavesASubmittedJobRunning) {

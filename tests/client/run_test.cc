@@ -99,6 +99,11 @@ TEST_F(Run, EchoesSeeds) {
   EXPECT_TRUE(holds(shell_.run(search + "-q --seed 99999999999999999999").err, "warning: "));
   EXPECT_TRUE(holds(shell_.run(search + "--seed 1 --edition bedrock").err, "seed is ignored"));
 
+  shell_.input = "abc\n";
+  EXPECT_EQ(shell_.run(search + "-q --seeds-file -").err, "");
+  shell_.input += "99999999999999999999\n";
+  EXPECT_TRUE(holds(shell_.run(search + "-q --seeds-file -").err, "warning: seeds file, line 2"));
+
   write_file(shell_.file("seeds.txt"), "1\n1.23E+18\n");
   EXPECT_TRUE(
       ends_with_error(shell_.run(search + "--seeds-file ~/seeds.txt"), 2, "seeds.txt: line 2"));
@@ -129,6 +134,23 @@ TEST_F(Run, ReadsStandardInputAndSavesATable) {
   shell_.output("best 1 --table ~/second.csv --db ~/a.db");
   EXPECT_EQ(test::read_file(shell_.file("first.csv")), table);
   EXPECT_EQ(test::read_file(shell_.file("second.csv")), table);
+}
+
+TEST_F(Run, NeverWritesAFileOverADatabase) {
+  for (const std::string line : {"run coxeter A2 --db ~/a.db --table", "run coxeter A3 --table",
+                                 "inspect clump --at 0,0 --png"}) {
+    EXPECT_TRUE(ends_with_error(shell_.run(line + " ~/a.db"), 2, "is a database")) << line;
+  }
+  EXPECT_EQ(cells(shell_.output("best 1 --db ~/a.db --format csv"), 3), "A2,2,6");
+  for (const std::string line : {"run coxeter A2 --table -", "backup -"}) {
+    EXPECT_TRUE(ends_with_error(shell_.run(line + " --db ~/a.db"), 2, "name a file")) << line;
+  }
+}
+
+TEST_F(Run, TakesTheDefaultDatabaseFromTheEnvironment) {
+  shell_.variables["DOWSER_DB"] = shell_.file("a.db");
+  shell_.output("run clump --radius 9");
+  EXPECT_EQ(cells(shell_.output("jobs --db ~/a.db --format csv"), 1), "1");
 }
 
 TEST_F(Run, StopsOnCtrlCWithWellFormedBatchesAndResumes) {
@@ -207,6 +229,7 @@ TEST_F(Run, BestPicksAmongTheKeptAndWarnsOfTheDropped) {
   EXPECT_EQ(cells(shell_.output(best + "2 --within 3"), 4), "4,-3,4,0|2,0,4,2|2,1,4,-2|1,1,4,1");
   EXPECT_FALSE(warns("1") || warns("1 --top 3") || warns("2 --near 0,0 --top 99"));
   EXPECT_TRUE(warns("1 --top 4") && warns("1 --near 0,0") && warns("1 --within 5"));
+  EXPECT_TRUE(warns("1 --top all") && !warns("2 --top all"));
   EXPECT_TRUE(ends_with_error(shell_.run(best + "3"), 2, "3"));
 }
 
@@ -236,7 +259,14 @@ TEST_F(Run, CoverageShowsGapsAndWhereToGoOn) {
   const std::string coverage = "coverage --kind squares -n 4 --seed 7 --db ~/a.db";
   EXPECT_EQ(cells(shell_.output(coverage + " --format csv"), 3),
             "searched,0,2|gap,2,5|searched,5,6|next,2,5");
-  EXPECT_TRUE(holds(shell_.output(coverage), "dowser run squares --size 4 --seed 7 --tiles 2:5"));
+  EXPECT_TRUE(
+      holds(shell_.output(coverage),
+            "dowser run squares --size 4 --seed 7 --tiles 2:5 --db " + shell_.file("a.db")));
+
+  shell_.output("run squares -n 1 --seed 7 --tiles 0:1 --top 1 --db ~/a.db");
+  EXPECT_TRUE(holds(shell_.output(coverage + " --format csv"), "\nsearched,0,2,2,,true\n"));
+  EXPECT_TRUE(holds(shell_.output("coverage --kind squares -n 1 --seed 7 --db ~/a.db --format csv"),
+                    "\nsearched,0,1,1,,false\n"));
 }
 
 TEST_F(Run, ImportKeepsWhatIsTrueAndReportsTheRest) {

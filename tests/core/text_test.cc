@@ -57,6 +57,10 @@ TEST(Seeds, AreReadAsTheGameReadsThem) {
   }
   EXPECT_TRUE(parse_seed("9223372036854775808").too_many_digits);
   EXPECT_FALSE(parse_seed("glacier").too_many_digits);
+  EXPECT_EQ(parse_seed("-１２３").value, -123);
+  EXPECT_EQ(parse_seed("١٢9").value, 129);
+  EXPECT_EQ(parse_seed("１x").value, 31 * 0xFF11 + 'x');
+  EXPECT_TRUE(parse_seed("\U0001D7CF").hashed);  // A digit, but of two UTF-16 units.
   EXPECT_TRUE(refused([] { parse_seed(" "); }, "empty"));
 }
 

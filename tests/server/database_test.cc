@@ -90,7 +90,9 @@ TEST_F(Database, IsReadAndBackedUpWhileInUse) {
   const v1::Job job = search(tally_spec(500));
   const fs::path copy = folder_.file("copy.db");
   back_up_database(options_.database, copy);
-  EXPECT_TRUE(fails([&] { back_up_database(options_.database, copy); }, ErrorCode::kConflict));
+  EXPECT_TRUE(fails([&] { back_up_database(options_.database, copy); }, ErrorCode::kInvalid));
+  EXPECT_TRUE(fails([&] { back_up_database(options_.database, folder_.file("absent/copy")); },
+                    ErrorCode::kInvalid));
   EXPECT_TRUE(fails([&] { read_database(folder_.file("missing")); }, ErrorCode::kNotFound));
   for (const fs::path& file : {options_.database, copy}) {
     const std::unique_ptr<JobApi> reader = read_database(file);
