@@ -25,13 +25,13 @@ struct RowShrinker {
   // The last `steps` columns lack their neighbours, and mean nothing.
   void feed(const WordRow& row, int32_t z, std::vector<SurvivorWord>& survivors);
 
-  int steps = 0;
-  int columns = 0;
-  const uint32_t* last_fed = nullptr;
+  WordRow clear_row{};
   // [i] is the last row after i steps. The exact steps pass theirs around, and [0] is their spare.
   std::array<WordRow, kMaxSteps> held;
   std::array<uint32_t*, kExactSteps> exactly_held{};
-  WordRow clear_row{};
+  const uint32_t* last_fed = nullptr;
+  int steps = 0;
+  int columns = 0;
 };
 
 }  // namespace dowser::clump
