@@ -20,6 +20,7 @@ _BOOT = """
 root=$1 kept=$2 network=$3
 mount --bind "$root" "$root"
 mount -t proc proc "$root/proc"
+mount --bind -o ro "$root/proc/sys" "$root/proc/sys"  # The kernel's settings are the host's too.
 mount -t sysfs -o ro sysfs "$root/sys"
 mount -t devpts -o newinstance,ptmxmode=666 devpts "$root/dev/pts"
 mount -t tmpfs tmpfs "$root/dev/shm"
