@@ -14,13 +14,11 @@ using namespace std::chrono_literals;
 constexpr size_t kMostUnacknowledgedBytes = 8 << 20;
 constexpr size_t kMostUnacknowledgedReports = 256;
 constexpr auto kFarewell = 700ms;
-// An engine that has not polled for so long is hung. Its heartbeats end, so its leases expire.
-constexpr auto kHungAfter = 60s;
 
 }  // namespace
 
-Session::Session(Link& link, const v1::Hello& hello)
-    : link_(link), last_sign_of_life_(Clock::now()) {
+Session::Session(Link& link, const v1::Hello& hello, Clock::duration hung_after)
+    : link_(link), hung_after_(hung_after), last_sign_of_life_(Clock::now()) {
   v1::WorkRequest first;
   *first.mutable_hello() = hello;
   writer_ = std::thread([this, first] { write_messages(first); });
@@ -180,7 +178,7 @@ void Session::read_messages() {
 
 bool Session::engine_seems_alive() const {
   const bool waiting_for_coordinator = !first_lease_is_current_ || reading_job_ || !has_room();
-  return waiting_for_coordinator || Clock::now() - last_sign_of_life_.load() < kHungAfter;
+  return waiting_for_coordinator || Clock::now() - last_sign_of_life_.load() < hung_after_;
 }
 
 void Session::handle(const v1::WorkResponse& message) {

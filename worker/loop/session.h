@@ -30,7 +30,9 @@ class Session {
  public:
   using Clock = std::chrono::steady_clock;
 
-  Session(Link& link, const v1::Hello& hello);
+  // An engine that has not polled for `hung_after` is hung. Its heartbeats end, so its leases
+  // expire.
+  Session(Link& link, const v1::Hello& hello, Clock::duration hung_after = std::chrono::minutes(1));
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session();
@@ -84,6 +86,7 @@ class Session {
   bool has_room() const;
 
   Link& link_;
+  const Clock::duration hung_after_;
   std::atomic<bool> interrupted_ = false;
   std::atomic<Clock::time_point> last_sign_of_life_;
 

@@ -2,14 +2,12 @@
 
 #include <gtest/gtest.h>
 
-#include <condition_variable>
-#include <deque>
 #include <future>
-#include <mutex>
 
 #include "core/kinds/wire.h"
 #include "core/top_records.h"
 #include "tests/support/expect.h"
+#include "tests/worker/loop/scripted_link.h"
 
 namespace dowser {
 namespace {
@@ -17,7 +15,6 @@ namespace {
 // What a job does is in its layout, for brevity.
 enum Behaviour : uint32_t { kPlain = 1, kManyRecords, kOutput, kFailsAtFive, kEndless, kLosesGpu };
 
-constexpr int64_t kDeletedJob = 99;
 constexpr size_t kOutputBytes = (5 << 20) / 2;
 
 Record record_of(uint64_t unit, int64_t z = 0) {
@@ -73,67 +70,6 @@ LoadedJob load_toy(const JobDefinition& definition) {
           }}};
 }
 
-// The test plays the coordinator. Reports are acknowledged as they arrive.
-class ScriptedLink : public Link {
- public:
-  bool send(const v1::WorkRequest& message) override {
-    const std::lock_guard lock(mutex_);
-    if (message.has_report()) {
-      v1::Ack& ack = *to_worker_.emplace_back().mutable_ack();
-      ack.set_lease_id(message.report().lease_id());
-      ack.set_sequence(message.report().sequence());
-    }
-    if (!message.has_heartbeat() && !message.has_hello()) from_worker_.push_back(message);
-    changed_.notify_all();
-    return !cancelled_;
-  }
-
-  bool receive(v1::WorkResponse& message) override {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return cancelled_ || !to_worker_.empty(); });
-    if (cancelled_) return false;
-    message = to_worker_.front();
-    to_worker_.pop_front();
-    return true;
-  }
-
-  JobDefinition read_job(int64_t job_id) override {
-    if (job_id == kDeletedJob) throw Error(ErrorCode::kNotFound, "no such job");
-    return {.layout = static_cast<uint32_t>(job_id)};
-  }
-
-  void cancel_reads() override {}
-
-  void cancel() override {
-    const std::lock_guard lock(mutex_);
-    cancelled_ = true;
-    changed_.notify_all();
-  }
-
-  Error finish() override { return {ErrorCode::kUnavailable, "ended"}; }
-
-  void say(const v1::WorkResponse& message) {
-    const std::lock_guard lock(mutex_);
-    to_worker_.push_back(message);
-    changed_.notify_all();
-  }
-
-  v1::WorkRequest hear() {
-    std::unique_lock lock(mutex_);
-    changed_.wait(lock, [this] { return !from_worker_.empty(); });
-    v1::WorkRequest message = from_worker_.front();
-    from_worker_.pop_front();
-    return message;
-  }
-
- private:
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::deque<v1::WorkResponse> to_worker_;
-  std::deque<v1::WorkRequest> from_worker_;
-  bool cancelled_ = false;
-};
-
 class SearcherTest : public testing::Test {
  protected:
   struct Heard {
@@ -143,9 +79,7 @@ class SearcherTest : public testing::Test {
   };
 
   SearcherTest() {
-    v1::WorkResponse welcome;
-    welcome.mutable_welcome()->set_heartbeat_ms(10);
-    link_.say(welcome);
+    link_.welcome();
     running_ = std::async(std::launch::async, [this] {
       Searcher(session_, *cpu_.devices.front(), load_toy).run(true);
     });
@@ -243,7 +177,7 @@ TEST_F(SearcherTest, ALongUnitShowsProgressAndCanBeTakenBack) {
 
 TEST_F(SearcherTest, AnEnginesErrorOrADeletedJobCostsOnlyThatLease) {
   lease(1, kFailsAtFive, {0, 9});
-  lease(2, kDeletedJob, {0, 9});
+  lease(2, ScriptedLink::kDeletedJob, {0, 9});
   lease(3, kPlain, {0, 9});
   const v1::Release release = hear_release();
   EXPECT_EQ(release.lease_id(), 1U);
