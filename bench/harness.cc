@@ -86,9 +86,10 @@ void print_rows(const Options& options) {
     for (const OpenDevices& each : opened) {
       Device& device = *each.devices.front();
       const Backend backend = device.info().backend;
-      if (!(backend == Backend::kCpu ? search.on_cpu : search.on_gpu)) continue;
+      const bool timed = backend == Backend::kCpu ? search.on_cpu : search.on_gpu;
+      if (!timed && !has_baseline) continue;
       fmt::print("{}\t{}\t{}\t{:.3g}\t{:.3g}\n", search.name, search.work_name, name_of(backend),
-                 engine_rate(search, device, options.seconds), baseline);
+                 timed ? engine_rate(search, device, options.seconds) : 0, baseline);
       std::fflush(stdout);
     }
   }
