@@ -32,7 +32,7 @@ const RetryIndex& RetryIndex::get() {
 RetryIndex::RetryIndex()
     : bucket_starts_(kBuckets + 1),
       near_filter_(NearFilter::kWords),
-      far_filter_(FarFilter::kWords) {
+      far_filter_(FarEntry::First::kWords) {
   // A counting sort into the buckets, which are so short that an insertion sort finishes at once.
   const std::vector<uint64_t> unsorted = retry_positions();
   for (const uint64_t position : unsorted) ++bucket_starts_[position >> RetryTables::kBucketShift];
@@ -60,7 +60,9 @@ RetryIndex::RetryIndex()
          ++mark) {
       const auto wrapped = static_cast<uint32_t>(mark);
       near_filter_[NearFilter::index(wrapped)] |= NearFilter::bits(wrapped);
-      far_filter_[FarFilter::index(wrapped)] |= FarFilter::bits(wrapped);
+      FarEntry& entry = far_filter_[FarEntry::First::index(wrapped)];
+      entry.first |= FarEntry::First::bits(wrapped);
+      entry.second |= FarEntry::Second::bits(wrapped);
     }
   }
 }

@@ -40,8 +40,19 @@ struct MarkFilter {
 // Small enough for a CPU's cache. It passes about 4% of marks.
 using NearFilter = MarkFilter<15, 17, 10, 5>;
 
-// Marks that differ by a multiple of 2^19 share a word, as those of a chunk's far copies do.
-using FarFilter = MarkFilter<0, 19, 19, 27>;
+// Marks that differ by a multiple of 2^19 share an entry, as those of a chunk's far copies do. Its
+// first word passes about 1% of marks, and both together a few in 10,000.
+struct alignas(8) FarEntry {
+  using First = MarkFilter<0, 19, 19, 27>;
+  using Second = MarkFilter<0, 19, 22, 24>;
+
+  uint32_t first = 0;
+  uint32_t second = 0;
+
+  DOWSER_HD constexpr uint32_t test(uint32_t mark) const {
+    return First::test(first, mark) & Second::test(second, mark);
+  }
+};
 
 // A view of a RetryIndex, in host or device memory.
 struct RetryTables {
@@ -49,12 +60,14 @@ struct RetryTables {
 
   const uint64_t* positions = nullptr;      // Ascending; they go on past 2^48 into a second lap.
   const uint32_t* bucket_starts = nullptr;  // Into `positions`, by their top bits.
-  const uint32_t* near_filter = nullptr;
-  const uint32_t* far_filter = nullptr;
+  const uint32_t* near_filter = nullptr;    // On the host only.
+  const FarEntry* far_filter = nullptr;
 
-  DOWSER_HD uint32_t near_test(uint32_t mark) const {
-    return NearFilter::test(near_filter[NearFilter::index(mark)], mark);
+  DOWSER_HD const FarEntry& far_entry(uint32_t mark) const {
+    return far_filter[FarEntry::First::index(mark)];
   }
+
+  DOWSER_HD uint32_t far_test(uint32_t mark) const { return FarEntry(far_entry(mark)).test(mark); }
 
   DOWSER_HD const uint64_t* first_after(uint64_t position) const {
     const uint64_t* next = positions + bucket_starts[position >> kBucketShift];
@@ -70,7 +83,7 @@ struct RetryTables {
 
 class RetryIndex {
  public:
-  // Built at the first call, in some 20 ms and 8 MB.
+  // Built at the first call, in some 20 ms and 10 MB.
   static const RetryIndex& get();
 
   RetryTables tables() const {
@@ -79,8 +92,7 @@ class RetryIndex {
 
   const std::vector<uint64_t>& positions() const { return positions_; }
   const std::vector<uint32_t>& bucket_starts() const { return bucket_starts_; }
-  const std::vector<uint32_t>& near_filter() const { return near_filter_; }
-  const std::vector<uint32_t>& far_filter() const { return far_filter_; }
+  const std::vector<FarEntry>& far_filter() const { return far_filter_; }
 
  private:
   RetryIndex();
@@ -88,7 +100,7 @@ class RetryIndex {
   std::vector<uint64_t> positions_;
   std::vector<uint32_t> bucket_starts_;
   std::vector<uint32_t> near_filter_;
-  std::vector<uint32_t> far_filter_;
+  std::vector<FarEntry> far_filter_;
 };
 
 // The draws that one chunk repeats, by the steps that they would have if none did.

@@ -108,14 +108,6 @@ DOWSER_HD uint32_t highest_bit(uint32_t bits) {
 #endif
 }
 
-DOWSER_HD uint32_t count_bits(uint32_t bits) {
-#ifdef __CUDA_ARCH__
-  return __popc(bits);
-#else
-  return static_cast<uint32_t>(std::popcount(bits));
-#endif
-}
-
 // Calls visit(index) for each set bit.
 template <class Visit>
 DOWSER_HD void for_each_bit(uint32_t bits, Visit&& visit) {

@@ -38,16 +38,28 @@ DOWSER_HD uint32_t multiply_add_high(uint32_t a, uint32_t b, uint64_t addend) {
 #endif
 }
 
-DOWSER_HD uint32_t bin_of(uint32_t phase, uint32_t bins) {
-  return multiply_add_high(phase, bins, 0);
+// Byte 2 of `bytes` times the low half of `factors`, plus byte 3 times the high half, plus addend.
+DOWSER_HD uint32_t top_bytes_times(uint32_t bytes, uint32_t factors, uint32_t addend) {
+#ifdef __CUDA_ARCH__
+  return __dp2a_hi(factors, bytes, addend);
+#else
+  return ((bytes >> 16) & 255) * (factors & 0xFFFF) + (bytes >> 24) * (factors >> 16) + addend;
+#endif
+}
+
+inline constexpr uint32_t kMostBins = 255;
+
+// `first` plus `stride` times the phase's bin. The bin is the phase's top half times bins / 2^16,
+// which takes no wide multiplication.
+DOWSER_HD uint32_t bin_address(uint32_t phase, uint32_t bins, uint16_t stride, uint32_t first) {
+  return top_bytes_times(top_bytes_times(phase, bins * 0x01000001, 0), stride, first);
 }
 
 // `shift` is the copy's seed offset times the column's slope.
 DOWSER_HD constexpr bool bin_may_hold(uint32_t bin, uint32_t bins, uint32_t shift) {
-  const uint32_t width =
-      UINT32_MAX / bins;  // Short by 1 at most, so the bin lies within this span.
-  const uint32_t span = width + bins;
-  return bin * width + span + shift <= bedrock::kLastBedrockPhase + span;
+  const uint32_t first = ((bin << 16) + bins - 1) / bins << 16;
+  const uint32_t last = ((((bin + 1) << 16) + bins - 1) / bins << 16) - 1;
+  return last + shift <= bedrock::kLastBedrockPhase + (last - first);
 }
 
 // Window 0's phases, for up to 16 columns from one of each row of a chunk. With s the state at the

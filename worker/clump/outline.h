@@ -75,19 +75,4 @@ class AnchorWalk {
   Outline walk_;
 };
 
-// The anchors that a survivor at (x, z) may stand for. Bit i is cell (x, z + i), if it is set, has
-// a clear cell above it, and is owned. A survivor right above has `covered` all but the last.
-template <class Probe>
-DOWSER_HD uint32_t possible_anchors(Probe& probe, bedrock::Key key, const CellRect& owned,
-                                    int32_t x, int32_t z, int steps, bool covered) {
-  const CellRect rows = owned.clipped({x, covered ? z + steps : z, x + 1, z + steps + 1});
-  if (rows.empty()) return 0;
-  const auto first = static_cast<int32_t>(rows.z0);
-  uint32_t column = 0;  // Bit 0 is the cell above the first.
-  for (auto row = static_cast<int32_t>(rows.z1) - 1; row >= first - 1; --row) {
-    column = 2 * column + (probe.holds(key, x, row) ? 1 : 0);
-  }
-  return ((column >> 1) & ~column) << (first - z);
-}
-
 }  // namespace dowser::clump

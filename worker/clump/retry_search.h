@@ -31,27 +31,38 @@ struct RetryScan {
   // Which of `count` copies of a chunk may hold a retry, a bit for each.
   template <Kinship kKinship>
   DOWSER_HD uint32_t copies_with_retry(Chunk chunk, const uint32_t* seed_offsets, int count) const {
-    using bedrock::FarFilter;
     const ChunkCopies copies(chunk);
     const bedrock::CycleLocator locator(copies.low());
+    const auto mark_of = [&](int copy) {
+      return locator.next_mark(copies.high(seed_offsets[copy]));
+    };
     uint32_t passed = 0;
     if constexpr (kKinship == Kinship::kFarCopies) {
       const uint32_t first_mark = locator.next_mark(copies.high(0));
-      const uint32_t word = tables.far_filter[FarFilter::index(first_mark)];
+      const bedrock::FarEntry entry = tables.far_entry(first_mark);
       for (int copy = kWordBits - 1; copy >= 0; --copy) {
-        passed =
-            2 * passed + FarFilter::test(word, first_mark + seed_offsets[copy] * locator.slope());
+        const uint32_t mark = first_mark + seed_offsets[copy] * locator.slope();
+        passed = 2 * passed + bedrock::FarEntry::First::test(entry.first, mark);
       }
-      passed &= UINT32_MAX >> (kWordBits - count);
+      for (uint32_t left = passed; left != 0; left &= left - 1) {
+        const int copy = lowest_bit(left);
+        const uint32_t mark = first_mark + seed_offsets[copy] * locator.slope();
+        passed ^= (1 ^ bedrock::FarEntry::Second::test(entry.second, mark)) << copy;
+      }
     } else {
-      for (int copy = count - 1; copy >= 0; --copy) {
-        passed = 2 * passed + tables.near_test(locator.next_mark(copies.high(seed_offsets[copy])));
+      // A fixed count, so that a GPU waits for all the loads at once.
+      constexpr int kCopies = kKinship == Kinship::kNone ? 1 : kWordBits;
+#ifdef __CUDA_ARCH__
+#pragma unroll 16
+#endif
+      for (int copy = kCopies - 1; copy >= 0; --copy) {
+        passed = 2 * passed + tables.far_test(mark_of(copy));
       }
     }
+    passed &= UINT32_MAX >> (kWordBits - count);
     for (uint32_t left = passed; left != 0; left &= left - 1) {
       const int copy = lowest_bit(left);
-      const uint32_t mark = locator.next_mark(copies.high(seed_offsets[copy]));
-      if (!tables.any_within(locator.position(mark), last_step)) passed ^= 1U << copy;
+      if (!tables.any_within(locator.position(mark_of(copy)), last_step)) passed ^= 1U << copy;
     }
     return passed;
   }

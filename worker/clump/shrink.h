@@ -23,10 +23,12 @@ inline constexpr int kMaxSteps = 10;
 // After this many steps the plain majority keeps hardly more, and is one instruction, not two.
 inline constexpr int kExactSteps = 3;
 
+DOWSER_HD constexpr int triangle_cells(int side) { return side * (side + 1) / 2; }
+
 // The most steps that every clump of that size survives.
 constexpr int steps_for(uint32_t least_size) {
   int steps = 0;
-  while (steps < kMaxSteps && static_cast<uint32_t>((steps + 1) * (steps + 2) / 2) < least_size) {
+  while (steps < kMaxSteps && static_cast<uint32_t>(triangle_cells(steps + 1)) < least_size) {
     ++steps;
   }
   return steps;

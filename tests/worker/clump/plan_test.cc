@@ -96,6 +96,8 @@ TEST(ClumpPlan, UnitsMakeUpTheAreaAndOneWindowOwnsEachPosition) {
 }
 
 // The GPU's table, with the numbers of bins that Turing, Ada and Hopper have room for.
+uint32_t bin_of(uint32_t phase, uint32_t bins) { return bin_address(phase, bins, 1, 0); }
+
 TEST(CopyTable, HoldsEveryCopysBedrockAndLittleMore) {
   const bedrock::Schedule schedule = bedrock::schedule_of(Era::kTo1_12, bedrock::Layer::kOverworld);
   const bedrock::ColumnJumps jumps = bedrock::column_jumps(schedule);
@@ -127,17 +129,18 @@ TEST(CopyTable, HoldsEveryCopysBedrockAndLittleMore) {
   }
 }
 
-TEST(CopyTable, BinsHoldTheirFirstAndLastPhases) {
-  for (const uint32_t bins : {56, 218, 256}) {
-    for (uint32_t bin = 0; bin < bins; ++bin) {
-      const auto first_of = [&](uint64_t any) {
-        return static_cast<uint32_t>(((any << 32) + bins - 1) / bins);
-      };
-      ASSERT_EQ(bin_of(first_of(bin), bins), bin);
-      ASSERT_EQ(bin_of(first_of(bin + 1) - 1, bins), bin);
-      // Shifts under which only that one phase of the bin is bedrock.
-      ASSERT_TRUE(bin_may_hold(bin, bins, bedrock::kLastBedrockPhase - first_of(bin)));
-      ASSERT_TRUE(bin_may_hold(bin, bins, 1 - first_of(bin + 1)));
+TEST(CopyTable, EachPhaseLiesInItsBinsSpan) {
+  for (const uint32_t bins : {56U, 218U, kMostBins}) {
+    for (uint32_t top_half = 0; top_half < (1U << 16); ++top_half) {
+      for (const uint32_t phase : {top_half << 16, top_half << 16 | 0xFFFF}) {
+        const uint32_t bin = bin_of(phase, bins);
+        ASSERT_LT(bin, bins);
+        ASSERT_EQ(bin_address(phase, bins, 1028, 77), 77 + 1028 * bin);
+
+        // Shifts under which the phase is the last of bedrock's, and the first.
+        ASSERT_TRUE(bin_may_hold(bin, bins, bedrock::kLastBedrockPhase - phase));
+        ASSERT_TRUE(bin_may_hold(bin, bins, 0 - phase));
+      }
     }
   }
 }

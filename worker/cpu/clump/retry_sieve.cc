@@ -71,15 +71,14 @@ size_t pass_near_filter(const bedrock::RetryTables& tables, const Marks& marks, 
 
 size_t pass_far_filter(const bedrock::RetryTables& tables, const Marks& marks, size_t count,
                        Suspects& suspects) {
-  using bedrock::FarFilter;
   for (size_t i = 0; i < count; ++i) {
-    __builtin_prefetch(&tables.far_filter[FarFilter::index(marks[suspects[i]])]);
+    __builtin_prefetch(&tables.far_entry(marks[suspects[i]]));
   }
   size_t kept = 0;
   for (size_t i = 0; i < count; ++i) {
     const uint32_t mark = marks[suspects[i]];
     suspects[kept] = suspects[i];
-    kept += FarFilter::test(tables.far_filter[FarFilter::index(mark)], mark);
+    kept += tables.far_test(mark);
   }
   return kept;
 }

@@ -5,6 +5,7 @@
 
 #include "core/clump/chunk_probes.h"
 #include "core/clump/seeded_rules.h"
+#include "worker/clump/anchors.h"
 #include "worker/clump/engines.h"
 #include "worker/clump/outline.h"
 #include "worker/clump/retry_search.h"
@@ -146,19 +147,21 @@ class StripSweep {
         const uint32_t anchors = covered ? 1U << steps_ : (2U << steps_) - 1;
         if (!may_anchor_clump(space_.ring, window, column, z, anchors, least_size_)) continue;
         const Window& place = bundle_.windows[window];
-        follow(probe_of(window), window, place.x + strip_.x0 + column, place.z + z, covered);
+        follow(probe_of(window), window,
+               {.x = place.x + strip_.x0 + column, .z = place.z + z, .covered = covered});
       }
     }
     space_.survivors.clear();
   }
 
   template <class Probe>
-  void follow(Probe probe, int window, int32_t x, int32_t survivor_z, bool covered) {
+  void follow(Probe probe, int window, const Survivor& survivor) {
     const Key key = bundle_.windows[window].key;
     const CellRect owned = bundle_.owned(window);
-    for (uint32_t left = possible_anchors(probe, key, owned, x, survivor_z, steps_, covered);
+    for (uint32_t left = possible_anchors(probe, key, owned, survivor, steps_, least_size_);
          left != 0; left &= left - 1) {
-      const int32_t z = survivor_z + lowest_bit(left);
+      const int32_t x = survivor.x;
+      const int32_t z = survivor.z + lowest_bit(left);
       AnchorWalk walk;
       while (!walk.advance(probe, key, x, z)) continue;
       if (walk.most_size() >= least_size_) add(window, x, z, walk.most_size());

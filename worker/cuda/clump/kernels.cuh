@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "worker/clump/retry_search.h"
+#include "worker/cuda/clump/warp_follow.cuh"
 #include "worker/cuda/clump/warp_sweep.cuh"
 
 namespace dowser::clump::gpu {

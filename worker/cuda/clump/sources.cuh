@@ -16,6 +16,8 @@
 // A source makes one lane's words, row after row. It is all that the sweep knows of a field:
 //
 //   Setup, Shared      the kernel's argument, and what a block keeps in shared memory;
+//   kLagRows           how many rows above z lies the one that next_row(z) gives;
+//   kRolled            whether a row takes so much code that the sweep should hold it only once;
 //   share(...)         fills that, once for each block;
 //   probe(...)         a probe that is exact but for retries, for the outlines;
 //   start_chunk(z)     before each 16 rows; z is from the windows' corners, as x is;
@@ -61,6 +63,8 @@ template <int kSide>
 class ColumnSource {
  public:
   static constexpr int kBlockWarps = kColumnWarps;
+  static constexpr int kLagRows = 0;
+  static constexpr bool kRolled = true;
   static constexpr bool kHasRetries = true;
   static constexpr Kinship kKinship = Kinship::kNearCopies;
 
@@ -128,6 +132,8 @@ class ColumnSource {
 class TableSource {
  public:
   static constexpr int kBlockWarps = kWarps;
+  static constexpr int kLagRows = 1;
+  static constexpr bool kRolled = false;
   static constexpr bool kHasRetries = true;
   static constexpr Kinship kKinship = Kinship::kFarCopies;
 
@@ -142,16 +148,20 @@ class TableSource {
 
   // The table follows it.
   struct Shared : SharedJumps {
+    uint64_t corner_seed;
+
     __device__ uint32_t* table() { return reinterpret_cast<uint32_t*>(this + 1); }
     __device__ const uint32_t* table() const { return reinterpret_cast<const uint32_t*>(this + 1); }
   };
 
   __device__ static void share(const Setup& setup, const Bundle& bundle, Shared& shared) {
     shared.load(setup.jumps);
+    if (threadIdx.x == 0) shared.corner_seed = bedrock::chunk_seed(bundle.chunk_at(0, 0, 0));
+    __syncthreads();
     const uint32_t offset = bundle.seed_offset(lane_index());
-    for (int column = warp_index(); column < 256; column += kBlockWarps) {
-      const uint32_t shift = offset * setup.jumps[column].slope();
-      for (uint32_t bin = 0; bin < setup.bins; ++bin) {
+    for (uint32_t bin = warp_index(); bin < setup.bins; bin += kBlockWarps) {
+      for (int column = 0; column < 256; ++column) {
+        const uint32_t shift = offset * shared.slopes[column];
         const uint32_t word = __ballot_sync(kAllLanes, bin_may_hold(bin, setup.bins, shift));
         if (lane_index() == 0) shared.table()[bin * kBinWords + column] = word;
       }
@@ -165,34 +175,43 @@ class TableSource {
   __device__ TableSource(const Setup& setup, const Shared& shared, const LaneView& view)
       : setup_(setup),
         shared_(shared),
-        first_column_(view.x & kLaneWords),
+        x_(view.x),
         table_address_(
-            static_cast<uint32_t>(__cvta_generic_to_shared(shared.table() + first_column_))),
-        top_seed_(bedrock::chunk_seed(view.bundle.chunk_at(0, view.x, 0))) {}
-
-  __device__ __forceinline__ void start_chunk(int32_t z) {
-    const uint64_t start = (top_seed_ + bedrock::chunk_seed({0, z >> 4})) ^ java::kMultiplier;
-    walk_ = RowWalk(&shared_.jumps[first_column_], start);
+            static_cast<uint32_t>(__cvta_generic_to_shared(shared.table() + (x_ & kLaneWords)))) {
+    for (uint32_t& address : addresses_) address = table_address_;
   }
 
+  __device__ __forceinline__ void start_chunk(int32_t z) {
+    const uint64_t start =
+        (shared_.corner_seed + bedrock::chunk_seed({x_ >> 4, z >> 4})) ^ java::kMultiplier;
+    walk_ = RowWalk(&shared_.jumps[x_ & kLaneWords], start);
+  }
+
+  // Addresses are worked out a row ahead, so that no load waits for its own.
   __device__ __forceinline__ void next_row(int32_t z, LaneWords& words) {
     const uint32_t row = table_address_ + 4 * 16 * (z & 15);
 #pragma unroll
     for (int i = 0; i < kLaneWords; ++i) {
-      const uint32_t bin = bin_of(walk_.phase(setup_.factors, i), setup_.bins);
-      const uint32_t address = multiply_add(bin, 4 * kBinWords, row);
-      words[i] = static_cast<const uint32_t*>(__cvta_shared_to_generic(address))[i];
+      words[i] = load_shared(addresses_[i] + 4 * i);
+      addresses_[i] = bin_address(walk_.phase(setup_.factors, i), setup_.bins, 4 * kBinWords, row);
     }
     walk_.next_row(setup_.factors);
   }
 
  private:
+  // In PTX, since nvcc never finishes on a pointer made from an address that the loop carries.
+  __device__ __forceinline__ static uint32_t load_shared(uint32_t address) {
+    uint32_t word;
+    asm("ld.shared.u32 %0, [%1];" : "=r"(word) : "r"(address));
+    return word;
+  }
+
   const Setup& setup_;
   const Shared& shared_;
-  int first_column_;
+  int32_t x_;
   uint32_t table_address_;  // In bytes, so that a word's is one multiply-add away.
-  uint64_t top_seed_;
   RowWalk walk_;
+  LaneWords addresses_;  // Of the next row's words, but for their columns.
 };
 
 struct NothingShared {};
@@ -202,6 +221,8 @@ struct NothingShared {};
 class OldNetherSource {
  public:
   static constexpr int kBlockWarps = kWarps;
+  static constexpr int kLagRows = 0;
+  static constexpr bool kRolled = true;
   static constexpr bool kHasRetries = true;
   static constexpr Kinship kKinship = Kinship::kNone;
 
@@ -264,6 +285,8 @@ template <class SeededRule>
 class SeededSource {
  public:
   static constexpr int kBlockWarps = kWarps;
+  static constexpr int kLagRows = 0;
+  static constexpr bool kRolled = true;
   static constexpr bool kHasRetries = false;
 
   using Setup = SeededRule;

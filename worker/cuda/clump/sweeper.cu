@@ -34,7 +34,6 @@ class CudaSweeper final : public Sweeper {
     const bedrock::RetryIndex& index = bedrock::RetryIndex::get();
     retry_positions_ = DeviceBuffer(index.positions());
     retry_bucket_starts_ = DeviceBuffer(index.bucket_starts());
-    near_filter_ = DeviceBuffer(index.near_filter());
     far_filter_ = DeviceBuffer(index.far_filter());
     retry_chunks_.reserve(capacity);
     if (field_.rule() != Rule::kOldNether) {
@@ -85,8 +84,7 @@ class CudaSweeper final : public Sweeper {
 
  private:
   bedrock::RetryTables retry_tables() const {
-    return {retry_positions_.data(), retry_bucket_starts_.data(), near_filter_.data(),
-            far_filter_.data()};
+    return {retry_positions_.data(), retry_bucket_starts_.data(), nullptr, far_filter_.data()};
   }
 
   template <class T>
@@ -117,6 +115,10 @@ class CudaSweeper final : public Sweeper {
       launch_sweep<ColumnSource<16>, 9>(launch, jumps_.data());
     } else if (field_.rule() == Rule::kColumns && launch.steps == 8) {
       launch_sweep<ColumnSource<16>, 8>(launch, jumps_.data());
+    } else if (field_.rule() == Rule::kColumns && launch.steps == 7) {
+      launch_sweep<ColumnSource<16>, 7>(launch, jumps_.data());
+    } else if (field_.rule() == Rule::kColumns && launch.steps == 6) {
+      launch_sweep<ColumnSource<16>, 6>(launch, jumps_.data());
     } else if (field_.rule() == Rule::kColumns) {
       launch_sweep<ColumnSource<16>>(launch, jumps_.data());
     } else if (field_.rule() == Rule::kWideColumns) {
@@ -133,7 +135,7 @@ class CudaSweeper final : public Sweeper {
   void launch_table_sweeps(Launch launch) {
     constexpr size_t kBinBytes = TableSource::kBinWords * sizeof(uint32_t);
     const size_t bins = (shared_bytes_ - sizeof(BlockShared<TableSource>)) / kBinBytes;
-    const TableSource::Setup setup{jumps_.data(), std::min<uint32_t>(bins, kMostTableBins),
+    const TableSource::Setup setup{jumps_.data(), std::min<uint32_t>(bins, kMostBins),
                                    RowWalk::Factors::of(schedule_of(field_))};
     const size_t table_bytes = setup.bins * kBinBytes;
     for (const uint32_t end = launch.end_bundle; launch.first_bundle < end;
@@ -166,8 +168,7 @@ class CudaSweeper final : public Sweeper {
   DeviceBuffer<bedrock::DrawJump> jumps_;
   DeviceBuffer<uint64_t> retry_positions_;
   DeviceBuffer<uint32_t> retry_bucket_starts_;
-  DeviceBuffer<uint32_t> near_filter_;
-  DeviceBuffer<uint32_t> far_filter_;
+  DeviceBuffer<bedrock::FarEntry> far_filter_;
 
   std::vector<uint32_t> host_first_strips_;
   DeviceBuffer<Bundle> bundles_;

@@ -23,15 +23,12 @@ inline constexpr int kStripsPerWarp = 16;
 // Rows with survivors that a lane may hold before its warp stops sweeping to follow them.
 inline constexpr int kLaneRows = 64;
 
-// Survivors that a warp gathers before it follows them.
-inline constexpr int kGatheredSurvivors = 2048;
-
-// Lanes take new survivors once so many are idle.
-inline constexpr int kIdleLanes = 12;
+// Survivors, and leads, that a warp gathers before it follows them.
+inline constexpr int kGatheredSurvivors = 4096;
+inline constexpr int kGatheredLeads = 1024;
 
 // Below this many steps, the table's extra survivors cost more than the table saves.
 inline constexpr int kLeastTableSteps = 8;
-inline constexpr uint32_t kMostTableBins = 256;
 
 inline constexpr int kRetryThreads = 128;
 

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/bedrock/positional.h"
+#include "core/geometry.h"
+#include "core/portable.h"
+#include "worker/clump/shrink.h"
+
+// From a survivor of k steps to the cells that may anchor a large enough clump.
+//
+// What the steps leave of a clump has an anchor of its own, 0 to k cells above the clump's. If more
+// than that one cell is left, it has a neighbour to the east or the south. If not, the clump's
+// extent is just k, and that cell is the corner of its triangle, which it must nearly fill.
+namespace dowser::clump {
+
+struct Survivor {
+  int32_t x = 0;
+  int32_t z = 0;
+  bool linked = true;    // False only if the cells to its east and south are not survivors.
+  bool covered = false;  // True only if the cell above is a survivor that is followed as linked.
+};
+
+// `column` and `row` are the two short sides of a triangle, from its corner on.
+DOWSER_HD bool may_fill_triangle(uint32_t column, uint32_t row, int steps, uint32_t least_size) {
+  const auto inner_cells = static_cast<uint32_t>(triangle_cells(steps - 1));
+  return inner_cells + count_bits(column) + count_bits(row >> 1) >= least_size;
+}
+
+// Bit i is the cell i rows below the survivor, if it is set, has a clear cell above, and is owned.
+template <class Probe>
+DOWSER_HD uint32_t possible_anchors(Probe& probe, bedrock::Key key, const CellRect& owned,
+                                    const Survivor& survivor, int steps, uint32_t least_size) {
+  const auto [x, z, linked, covered] = survivor;
+  // The survivor above has tried all but the last.
+  const CellRect rows = owned.clipped({x, covered ? z + steps : z, x + 1, z + steps + 1});
+  if (rows.empty()) return 0;
+
+  uint32_t column = 0;
+  uint32_t row = 0;
+  for (int i = steps; i >= 0; --i) {
+    column = 2 * column + (probe.holds(key, x, z + i) ? 1 : 0);
+    row = 2 * row + (probe.holds(key, x + i, z) ? 1 : 0);
+  }
+  if (!linked && !may_fill_triangle(column, row, steps, least_size)) return 0;
+  const uint32_t above = 2 * column + (probe.holds(key, x, z - 1) ? 1 : 0);
+  return column & ~above & ((1U << (rows.z1 - z)) - (1U << (rows.z0 - z)));
+}
+
+}  // namespace dowser::clump
