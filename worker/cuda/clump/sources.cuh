@@ -286,7 +286,7 @@ class SeededSource {
  public:
   static constexpr int kBlockWarps = kWarps;
   static constexpr int kLagRows = 0;
-  static constexpr bool kRolled = true;
+  static constexpr bool kRolled = false;
   static constexpr bool kHasRetries = false;
 
   using Setup = SeededRule;
