@@ -23,4 +23,13 @@ DOWSER_HD uint32_t count_bits(uint32_t bits) {
 #endif
 }
 
+// The index of the lowest set bit. There must be one.
+DOWSER_HD int lowest_bit(uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __ffs(static_cast<int>(bits)) - 1;
+#else
+  return std::countr_zero(bits);
+#endif
+}
+
 }  // namespace dowser

@@ -10,7 +10,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -89,14 +88,6 @@ struct Window {
   DOWSER_HD bool precedes(Slot a, Slot b) const { return a - first_slot < b - first_slot; }
 };
 
-DOWSER_HD int lowest(GeneratorSet set) {
-#ifdef __CUDA_ARCH__
-  return __ffs(static_cast<int>(set)) - 1;
-#else
-  return std::countr_zero(set);
-#endif
-}
-
 // In the next three functions s leads up from coset c of the newest layer to a new coset x, and
 // t leads down from c. They return what t does at x, which the relation (st)^m = 1 decides.
 
@@ -141,7 +132,7 @@ DOWSER_HD void track_long_factors(const Window& window, Slot c, int u) {
     window.cell(c, factor.depth_column) =
         window.cell(parent, factor.depth_column) + (moves ? 1 : 0);
     if (factor.is_ring) {
-      const int swapped = moves ? lowest(factor.pair & ~only(u)) : u;
+      const int swapped = moves ? lowest_bit(factor.pair & ~only(u)) : u;
       window.cell(c, factor.mirror_column) =
           window.cell(window.cell(parent, factor.mirror_column), swapped);
     }
@@ -153,12 +144,13 @@ DOWSER_HD GeneratorSet settle(const Window& window, uint32_t index) {
   const Frontier known = window.frontier[index];
   if (known.down == 0) return known.children;
   const Slot c = window.slot_at(index);
-  const int last = lowest(known.doubtful & known.down);
+  const int last = lowest_bit(known.doubtful & known.down);
   track_long_factors(window, c, last);
   GeneratorSet children = known.children;
   for (GeneratorSet rest = known.doubtful & ~known.down; rest != 0; rest &= rest - 1) {
-    const Entry rival = close_relation(window, c, lowest(rest), last);
-    if (!leads_down(rival) || window.precedes(c, slot_of(rival))) children |= only(lowest(rest));
+    const Entry rival = close_relation(window, c, lowest_bit(rest), last);
+    if (!leads_down(rival) || window.precedes(c, slot_of(rival)))
+      children |= only(lowest_bit(rest));
   }
   window.frontier[index].children = children;
   return children;
@@ -184,16 +176,16 @@ DOWSER_HD void add_child(const Window& window, uint32_t index, int s, uint32_t c
   for (int t = 0; t < rank; ++t) window.cell(x, t) = kOpen;
   link(c, s);
   for (GeneratorSet rest = parent.down & commuting; rest != 0; rest &= rest - 1) {
-    link(parent_across_square(window, c, s, lowest(rest)), lowest(rest));
+    link(parent_across_square(window, c, s, lowest_bit(rest)), lowest_bit(rest));
   }
   for (GeneratorSet rest = parent.down & rules.related[s]; rest != 0; rest &= rest - 1) {
-    const int t = lowest(rest);
+    const int t = lowest_bit(rest);
     const Entry entry = close_relation(window, c, s, t);
     if (leads_down(entry)) link(slot_of(entry), t);
     if (entry == kFixed) fixed |= only(t);
   }
   for (GeneratorSet rest = fixed; rest != 0; rest &= rest - 1)
-    window.cell(x, lowest(rest)) = kFixed;
+    window.cell(x, lowest_bit(rest)) = kFixed;
 
   // First parents spell each coset's lexicographically least shortest word. The least word of xt
   // is that of x with one letter put in, so it ends in t or in s: x's only rival for xt is xts.

@@ -78,12 +78,4 @@ struct Candidate {
   uint32_t window = 0;  // The bundle's index times kWordBits, plus the window's.
 };
 
-DOWSER_HD int lowest_bit(uint32_t word) {
-#ifdef __CUDA_ARCH__
-  return __ffs(static_cast<int>(word)) - 1;
-#else
-  return __builtin_ctz(word);
-#endif
-}
-
 }  // namespace dowser::clump

@@ -40,14 +40,15 @@ struct RetryScan {
     if constexpr (kKinship == Kinship::kFarCopies) {
       const uint32_t first_mark = locator.next_mark(copies.high(0));
       const bedrock::FarEntry entry = tables.far_entry(first_mark);
+      const auto far_mark_of = [&](int copy) {
+        return first_mark + seed_offsets[copy] * locator.slope();
+      };
       for (int copy = kWordBits - 1; copy >= 0; --copy) {
-        const uint32_t mark = first_mark + seed_offsets[copy] * locator.slope();
-        passed = 2 * passed + bedrock::FarEntry::First::test(entry.first, mark);
+        passed = 2 * passed + bedrock::FarEntry::First::test(entry.first, far_mark_of(copy));
       }
       for (uint32_t left = passed; left != 0; left &= left - 1) {
         const int copy = lowest_bit(left);
-        const uint32_t mark = first_mark + seed_offsets[copy] * locator.slope();
-        passed ^= (1 ^ bedrock::FarEntry::Second::test(entry.second, mark)) << copy;
+        passed ^= (1 ^ bedrock::FarEntry::Second::test(entry.second, far_mark_of(copy))) << copy;
       }
     } else {
       // A fixed count, so that a GPU waits for all the loads at once.

@@ -95,9 +95,9 @@ TEST(ClumpPlan, UnitsMakeUpTheAreaAndOneWindowOwnsEachPosition) {
   }
 }
 
-// The GPU's table, with the numbers of bins that Turing, Ada and Hopper have room for.
 uint32_t bin_of(uint32_t phase, uint32_t bins) { return bin_address(phase, bins, 1, 0); }
 
+// The GPU's table, with the numbers of bins that Turing, Ada and Hopper have room for.
 TEST(CopyTable, HoldsEveryCopysBedrockAndLittleMore) {
   const bedrock::Schedule schedule = bedrock::schedule_of(Era::kTo1_12, bedrock::Layer::kOverworld);
   const bedrock::ColumnJumps jumps = bedrock::column_jumps(schedule);

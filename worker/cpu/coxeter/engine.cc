@@ -25,7 +25,7 @@ uint64_t settle_run(const Window window, uint32_t first, uint32_t end) {
 void add_run(const Window window, uint32_t first, uint32_t end, uint32_t child) {
   for (uint32_t index = first; index < end; ++index) {
     for (GeneratorSet rest = window.frontier[index].children; rest != 0; rest &= rest - 1) {
-      add_child(window, index, lowest(rest), child++);
+      add_child(window, index, lowest_bit(rest), child++);
     }
   }
 }

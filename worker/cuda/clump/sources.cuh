@@ -209,7 +209,7 @@ class TableSource {
   const Setup& setup_;
   const Shared& shared_;
   int32_t x_;
-  uint32_t table_address_;  // In bytes, so that a word's is one multiply-add away.
+  uint32_t table_address_;  // In bytes, as bin_address() and load_shared() take it.
   RowWalk walk_;
   LaneWords addresses_;  // Of the next row's words, but for their columns.
 };

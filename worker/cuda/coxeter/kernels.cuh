@@ -36,7 +36,7 @@ static __global__ void __launch_bounds__(kBlockSize)
   uint32_t count = 0;
   Scan(scratch).ExclusiveSum(__popc(children), place, count);
   for (; children != 0; children &= children - 1) {
-    births[place++] = threadIdx.x * kMaxRank + lowest(children);
+    births[place++] = threadIdx.x * kMaxRank + lowest_bit(children);
   }
   __syncthreads();
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 
 #include "core/portable.h"
@@ -40,7 +39,6 @@ DOWSER_HD uint32_t lanes_where(Test&& test) {
   return __ballot_sync(kAllLanes, test(static_cast<int>(threadIdx.x % kLanes)));
 }
 
-DOWSER_HD int lowest_bit(uint32_t bits) { return __ffs(static_cast<int>(bits)) - 1; }
 DOWSER_HD uint32_t fetch_add(uint32_t* counter, uint32_t amount) {
   return atomicAdd(counter, amount);
 }
@@ -90,7 +88,6 @@ DOWSER_HD uint32_t lanes_where(Test&& test) {
   return lanes;
 }
 
-DOWSER_HD int lowest_bit(uint32_t bits) { return std::countr_zero(bits); }
 DOWSER_HD uint32_t fetch_add(uint32_t* counter, uint32_t amount) {
   return (*counter += amount) - amount;
 }
