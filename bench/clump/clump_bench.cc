@@ -127,6 +127,7 @@ std::vector<Row> rows() {
   const Area spawn = Area::of_chunks({-100, -100}, {99, 99});
   return {
       {"--tiles 0:1000", {{}, {Area::of_tiles({0, 1000}), {}, {}}}, 37},
+      {"--tiles 28000000:28500000", {{}, {Area::of_tiles({28'000'000, 28'500'000}), {}, {10}}}, 48},
       {tiles, million_tiles({}), 50},
       {tiles + " --top 10000", million_tiles({}, 10'000), 37, false},
       {tiles + " --batch 1", million_tiles({}, 1, 1)},
@@ -137,6 +138,7 @@ std::vector<Row> rows() {
       {"--world", {{}, {Area::world(), {}, {}}}, 58, false},
       {"--world --min-size 50 --top all", {{}, {Area::world(), {}, {kMaxRecords}}}, 50, false},
       {tiles + " --mc 1.12 --layer nether-roof", million_tiles(Field(Layer::kNetherRoof)), 42},
+      {tiles + " --mc 1.12 --layer nether-floor", million_tiles(Field(Layer::kNetherFloor)), 42},
       {tiles + " --mc 1.13", million_tiles(Field(Layer::kOverworld, Era::k1_13)), 62},
       {"--tiles 28000000:30000000 --mc 1.16",
        {Field(Layer::kOverworld, Era::k1_14To1_17),

@@ -13,6 +13,15 @@
 #define DOWSER_OUT_OF_LINE inline
 #endif
 
+// For the loop that follows, in a GPU's code alone.
+#ifdef __CUDA_ARCH__
+#define DOWSER_UNROLL _Pragma("unroll")
+#define DOWSER_NO_UNROLL _Pragma("unroll 1")
+#else
+#define DOWSER_UNROLL
+#define DOWSER_NO_UNROLL
+#endif
+
 namespace dowser {
 
 __extension__ using Int128 = __int128;
@@ -42,6 +51,34 @@ DOWSER_HD uint32_t highest_bit(uint32_t bits) {
 #else
   return static_cast<uint32_t>(31 - std::countl_zero(bits));
 #endif
+}
+
+// One instruction, which the compiler would otherwise rearrange into more.
+DOWSER_HD uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t addend) {
+#ifdef __CUDA_ARCH__
+  asm("mad.lo.u32 %0, %1, %2, %0;" : "+r"(addend) : "r"(a), "r"(b));
+  return addend;
+#else
+  return a * b + addend;
+#endif
+}
+
+// Likewise all 64 bits. The assembler joins this pair, but takes a mad.wide apart.
+DOWSER_HD uint64_t multiply_add_wide(uint32_t a, uint32_t b, uint64_t addend) {
+#ifdef __CUDA_ARCH__
+  asm("{.reg .u32 low, high; mov.b64 {low, high}, %0;"
+      " mad.lo.cc.u32 low, %1, %2, low; madc.hi.u32 high, %1, %2, high;"
+      " mov.b64 %0, {low, high};}"
+      : "+l"(addend)
+      : "r"(a), "r"(b));
+  return addend;
+#else
+  return uint64_t{a} * b + addend;
+#endif
+}
+
+DOWSER_HD uint32_t multiply_add_high(uint32_t a, uint32_t b, uint64_t addend) {
+  return static_cast<uint32_t>(multiply_add_wide(a, b, addend) >> 32);
 }
 
 // Calls visit(index) for each set bit.

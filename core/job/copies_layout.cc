@@ -16,7 +16,8 @@ bool CopiesLayout::suits(const Area& area, double least_copies) {
 
 CopiesLayout::CopiesLayout(const Area& area, const CopiesShape& shape)
     : area_(area), shape_(shape), groups_(1) {
-  for (const ChunkRect& patch : bedrock::kFarLattice.patches(shape.patch_side)) add_groups(patch);
+  for (const ChunkRect& patch : bedrock::kFarLattice.patches(shape.patch_side, shape.patch_side))
+    add_groups(patch);
 }
 
 void CopiesLayout::add_groups(const ChunkRect& patch) {

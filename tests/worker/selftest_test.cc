@@ -32,6 +32,7 @@ std::vector<Job> large_jobs() {
   const std::string bedrock = "game { edition: EDITION_BEDROCK }";
   std::vector<Job> jobs{{"clump {}" + world, {30, 40, 50, 60}},
                         {"clump { game { version: '1.16' } }" + tiles, {20, 25, 30, 40, 50}},
+                        {"clump {} area { tiles { end: 1000000 } }", {30, 40, 50, 60}},
                         {"prison {}" + world, {10, 12, 17}},
                         {"clump { layer: 'slime' }" + world + seed, {18}},
                         {"clump { layer: 'slime' " + bedrock + " }" + world, {15}},

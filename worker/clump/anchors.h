@@ -3,7 +3,6 @@
 #include <cstdint>
 
 #include "core/base/portable.h"
-#include "core/world/bedrock/open_rules.h"
 #include "core/world/geometry.h"
 #include "core/world/rule.h"
 #include "worker/clump/shrink.h"
@@ -11,49 +10,71 @@
 // Shrinking pushes a clump north, so its anchor lies due south of a survivor, at most a cell away
 // for each of the k steps. This picks the cells there that may anchor a large enough clump.
 //
-// What the steps leave of a clump has an anchor of its own, 0 to k cells above the clump's. If more
-// than that one cell is left, it has a neighbour to the east or the south. If not, the clump's
-// extent is just k, and that cell is the corner of its triangle, which it must nearly fill.
+// What the steps leave of a clump, its remnant, has an anchor of its own, 0 to k cells above the
+// clump's. If the remnant is that one cell, the clump's extent is just k. If it has no more than
+// that cell's neighbours to the east and south, the extent is k + 1. Either way the cell is the
+// corner of the clump's triangle, which a large enough clump must largely fill.
 namespace dowser::clump {
+
+// The most that a remnant can be whose anchor is some survivor. The first two are its extent.
+enum Remnant { kLone, kShort, kLong, kRemnantKinds };
+
+// Survivors around one cell, a bit for each window. Where they are not known, bits are set.
+struct SurvivorsAround {
+  uint32_t east = 0;
+  uint32_t south = 0;
+  uint32_t north_east = 0;
+  uint32_t south_east = 0;
+  uint32_t second_east = 0;
+  uint32_t second_south = 0;
+
+  DOWSER_HD uint32_t not_lone() const { return east | south; }
+
+  // Nothing lies to the west of an anchor, or due north of it.
+  DOWSER_HD uint32_t may_be_long() const {
+    return (east & (north_east | south_east | second_east)) | (south & (south_east | second_south));
+  }
+};
+
+// False only if the triangle with that corner and side has fewer than `least_size` set cells. It
+// counts clear ones in bands of three rows, from the far end, where a small clump leaves the most.
+template <CellProbe Probe>
+DOWSER_HD bool may_fill_triangle(Probe& probe, Key key, int32_t x, int32_t z, int side,
+                                 uint32_t least_size) {
+  constexpr int kBandRows = 3;
+  if (static_cast<uint32_t>(triangle_cells(side)) < least_size) return false;
+  int spare = triangle_cells(side) - static_cast<int>(least_size);
+  for (int top = 0; top + kBandRows <= side && spare >= 0; top += kBandRows) {
+    DOWSER_NO_UNROLL
+    for (int across = side - top - kBandRows; across >= 0 && spare >= 0; --across) {
+      for (int row = top; row < top + kBandRows; ++row) {
+        if (!probe.holds(key, x + across, z + row)) --spare;
+      }
+    }
+  }
+  return spare >= 0;
+}
 
 struct Survivor {
   int32_t x = 0;
   int32_t z = 0;
-  bool linked = true;    // False only if the cells to its east and south are not survivors.
-  bool covered = false;  // True only if the cell above is a survivor that is followed as linked.
+  // True only if the cell above is a survivor that is followed, or that was dropped by a triangle
+  // that holds this one's.
+  bool covered = false;
 };
-
-// Such a field is far sparser than what its sweep draws, and dear to probe. The column alone then
-// turns most survivors away, so the row is taken as full.
-template <class Probe>
-inline constexpr bool kSweepsRoughly = false;
-template <class Rule>
-inline constexpr bool kSweepsRoughly<bedrock::OpenPositionalRule<Rule>> = true;
-
-// `column` and `row` are the two short sides of a triangle, from its corner on.
-DOWSER_HD bool may_fill_triangle(uint32_t column, uint32_t row, int steps, uint32_t least_size) {
-  const auto inner_cells = static_cast<uint32_t>(triangle_cells(steps - 1));
-  return inner_cells + count_bits(column) + count_bits(row >> 1) >= least_size;
-}
 
 // Bit i is the cell i rows below the survivor, if it is set, has a clear cell above, and is owned.
 template <CellProbe Probe>
 DOWSER_HD uint32_t possible_anchors(Probe& probe, Key key, const CellRect& owned,
-                                    const Survivor& survivor, int steps, uint32_t least_size) {
-  const auto [x, z, linked, covered] = survivor;
+                                    const Survivor& survivor, int steps) {
+  const auto [x, z, covered] = survivor;
   // The survivor above has tried all but the last.
   const CellRect rows = owned.clipped({x, covered ? z + steps : z, x + 1, z + steps + 1});
   if (rows.empty()) return 0;
 
-  uint32_t column = 0;
-  uint32_t row = 0;
-  for (int i = steps; i >= 0; --i) {
-    column = 2 * column + (probe.holds(key, x, z + i) ? 1 : 0);
-    row = 2 * row + (kSweepsRoughly<Probe> || probe.holds(key, x + i, z) ? 1 : 0);
-  }
-  if (!linked && !may_fill_triangle(column, row, steps, least_size)) return 0;
-  const uint32_t above = 2 * column + (probe.holds(key, x, z - 1) ? 1 : 0);
-  return column & ~above & ((1U << (rows.z1 - z)) - (1U << (rows.z0 - z)));
+  uint32_t above = 0;
+  for (int i = steps; i >= -1; --i) above = 2 * above + (probe.holds(key, x, z + i) ? 1 : 0);
+  return above >> 1 & ~above & ((1U << (rows.z1 - z)) - (1U << (rows.z0 - z)));
 }
 
 }  // namespace dowser::clump

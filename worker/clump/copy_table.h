@@ -15,30 +15,6 @@
 // the copies that are bedrock for any phase in the bin. That errs toward bedrock by 1 / bins.
 namespace dowser::clump {
 
-// One instruction, which the compiler would otherwise rearrange into more.
-DOWSER_HD uint32_t multiply_add(uint32_t a, uint32_t b, uint32_t addend) {
-#ifdef __CUDA_ARCH__
-  asm("mad.lo.u32 %0, %1, %2, %0;" : "+r"(addend) : "r"(a), "r"(b));
-  return addend;
-#else
-  return a * b + addend;
-#endif
-}
-
-// Likewise the high word of a * b + addend.
-DOWSER_HD uint32_t multiply_add_high(uint32_t a, uint32_t b, uint64_t addend) {
-#ifdef __CUDA_ARCH__
-  uint32_t high;
-  asm("{.reg .u32 low; mad.lo.cc.u32 low, %1, %2, %3; madc.hi.u32 %0, %1, %2, %4;}"
-      : "=r"(high)
-      : "r"(a), "r"(b), "r"(static_cast<uint32_t>(addend)),
-        "r"(static_cast<uint32_t>(addend >> 32)));
-  return high;
-#else
-  return static_cast<uint32_t>((uint64_t{a} * b + addend) >> 32);
-#endif
-}
-
 // Byte 2 of `bytes` times the low half of `factors`, plus byte 3 times the high half, plus addend.
 DOWSER_HD uint32_t top_bytes_times(uint32_t bytes, uint32_t factors, uint32_t addend) {
 #ifdef __CUDA_ARCH__

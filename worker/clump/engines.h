@@ -19,6 +19,7 @@ std::unique_ptr<Sweeper> make_cpu_sweeper(const ClumpPlan& plan, ThreadPool& poo
 std::unique_ptr<Sweeper> make_cuda_sweeper(const ClumpPlan& plan, const CudaDevice& device,
                                            size_t capacity);
 std::vector<Detour> cuda_detours(const Plan& plan);
+bool shares_kernels(const Plan& job, const Plan& known);
 
 template <size_t kCapacity>
 EngineMakers engines_with_capacity() {
@@ -34,6 +35,7 @@ EngineMakers engines_with_capacity() {
   };
   makers.detours = cuda_detours;
 #endif
+  makers.shares_kernels = shares_kernels;
   return makers;
 }
 

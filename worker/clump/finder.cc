@@ -131,7 +131,7 @@ class StepSearch {
       while (!run.empty()) {
         const Interval part =
             plan_.batched() ? units_for_work(plan_, run, pace_.cells_per_sweep) : run;
-        make_bundles(plan_, part, sink);
+        make_bundles(plan_, part, sweeper_.gains_by_far_copies(least_size()), sink);
         start_if_over(most_cells / 2);
         run.first = part.end;
       }
@@ -298,9 +298,11 @@ ThreadPool& Sweeper::host_threads() {
   return *host_threads_;
 }
 
-void make_bundles(const ClumpPlan& plan, Interval units, const BundleSink& sink) {
+void make_bundles(const ClumpPlan& plan, Interval units, bool wants_far_copies,
+                  const BundleSink& sink) {
   if (plan.copies() != nullptr) {
-    return bundle_far_copies(*plan.copies(), units, plan.scope().area.bounds(), sink);
+    const auto bundle = wants_far_copies ? bundle_far_copies : bundle_as_near_copies;
+    return bundle(*plan.copies(), units, plan.scope().area.bounds(), sink);
   }
   const Field& field = plan.field();
   const int64_t alignment = drawing_of(field) == Drawing::kChunkWalks ? kChunkBlocks : 1;

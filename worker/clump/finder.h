@@ -37,6 +37,9 @@ class Sweeper {
   virtual std::optional<std::vector<Candidate>> sweep(std::span<const Bundle> bundles,
                                                       uint32_t least_size, Monitor& monitor) = 0;
 
+  // Whether far copies are quicker than near ones, from that size.
+  virtual bool gains_by_far_copies(uint32_t /*least_size*/) const { return false; }
+
   // How many times faster it is than the plan expects.
   virtual double speed_up() const { return 1; }
 
@@ -48,7 +51,8 @@ class Sweeper {
 };
 
 // Bundles that between them own each position of those units once.
-void make_bundles(const ClumpPlan& plan, Interval units, const BundleSink& sink);
+void make_bundles(const ClumpPlan& plan, Interval units, bool wants_far_copies,
+                  const BundleSink& sink);
 
 // The engine over any sweeper: it picks the least size worth sweeping for, measures the candidates
 // exactly, and sweeps again for less where too few were found.

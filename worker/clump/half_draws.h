@@ -16,6 +16,37 @@ namespace dowser::clump {
 // As a 16-bit float this is minus infinity, so a GPU tests both halves with one comparison.
 inline constexpr uint32_t kLastPassingHalf = 0xFC00;
 
+// The hash of a row's cells whose x terms have one sign. The high word of what is hashed is then
+// the same for all, so its share is worked out once, and a cell takes three products.
+struct alignas(16) RowHash {
+  uint64_t factor_term;
+  uint64_t hash_term;
+
+  DOWSER_HD static RowHash of(uint64_t zy_term, bool x_term_is_negative) {
+    const uint64_t high = (x_term_is_negative ? ~zy_term : zy_term) >> 32 << 32;
+    return {bedrock::kHashLinear + 2 * high * bedrock::kHashSquare, bedrock::kHashLinear * high};
+  }
+
+  // unshifted_hash(), from the xor of the terms' low words.
+  DOWSER_HD uint64_t operator()(uint32_t low) const {
+    const uint64_t factor = multiply_add_wide(low, bedrock::kHashSquare, factor_term);
+    const uint64_t hash = multiply_add_wide(low, static_cast<uint32_t>(factor), hash_term);
+    const uint32_t high =
+        multiply_add(low, static_cast<uint32_t>(factor >> 32), static_cast<uint32_t>(hash >> 32));
+    return uint64_t{high} << 32 | static_cast<uint32_t>(hash);
+  }
+};
+
+// Where to start runs of kRun columns, at x or less than a run before it, so that the x terms have
+// one sign in each run. That holds for 686 columns, which is how long a sign lasts.
+template <int kRun>
+DOWSER_HD int32_t start_of_signed_runs(int32_t x) {
+  constexpr auto kStep = static_cast<uint32_t>(bedrock::hash_x_term(1));
+  const int32_t earliest = x - (kRun - 1);
+  const uint32_t to_next_sign = (1U << 31) - (bedrock::hash_x_term(earliest) & INT32_MAX);
+  return earliest + static_cast<int32_t>((to_next_sign + kStep - 1) / kStep % kRun);
+}
+
 // The halves that pass, in a field of at most 48% set cells.
 class PassingHalves {
  public:

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 
 #include "core/base/portable.h"
 #include "worker/clump/outline.h"
@@ -29,6 +30,51 @@ DOWSER_HD ChunkRun retry_share(const Bundle& bundle, const Strip& strip) {
   const uint32_t end = (strip.index + 1) * share;
   return {-kRetryMargin, -kRetryMargin, columns, end - share,
           end < columns * rows ? end : columns * rows};
+}
+
+// False only if no clump that survives so many steps lies in or next to the chunk. It shrinks the
+// exact cells of a square that reaches 8 beyond the chunk, at most 7 times. Such a clump lies in
+// that square, or else has a part there that spans the 8 outer cells, and so has an extent of 7.
+template <DrawnByChunk Rule>
+DOWSER_HD bool may_touch_clump(const Rule& rule, Chunk chunk, int steps) {
+  constexpr int kMostSteps = 7;
+  std::array<uint32_t, kMostSteps> held{};  // The last row that went into each step.
+  uint32_t survivors = 0;
+  const auto feed = [&](uint32_t row) {
+    DOWSER_UNROLL
+    for (int step = 0; step < kMostSteps; ++step) {
+      if (step >= steps) continue;
+      const uint32_t above = std::exchange(held[step], row);
+      row = shrink(above, above >> 1, row, row >> 1);
+    }
+    survivors |= row;
+  };
+  DOWSER_NO_UNROLL
+  for (int32_t down = -1; down <= 1; ++down) {
+    const typename Rule::Entry west = rule.load({chunk.x - 1, chunk.z + down});
+    const typename Rule::Entry middle = rule.load({chunk.x, chunk.z + down});
+    const typename Rule::Entry east = rule.load({chunk.x + 1, chunk.z + down});
+    // A neighbour hardly ever has a retry too.
+    if (!west.retries.empty() || !east.retries.empty()) return true;
+    for (int32_t z = down < 0 ? 8 : 0; z < (down > 0 ? 8 : 16); ++z) {
+      const auto eight_from = [&](uint64_t start, int32_t first) {
+        uint32_t cells = 0;
+        for (int32_t x = 0; x < 8; ++x)
+          cells |= Rule::holds_unretried(rule.jumps, start, first + x, z) ? 1U << x : 0;
+        return cells;
+      };
+      uint32_t row = eight_from(west.start, 8) | eight_from(east.start, 0) << 24;
+      if (middle.retries.empty()) {
+        row |= eight_from(middle.start, 0) << 8 | eight_from(middle.start, 8) << 16;
+      } else {
+        DOWSER_NO_UNROLL
+        for (int32_t x = 0; x < 16; ++x) row |= rule.holds_in(middle, x, z) ? 0x100U << x : 0;
+      }
+      feed(row);
+    }
+  }
+  for (int step = 0; step < kMostSteps; ++step) feed(0);
+  return survivors != 0;
 }
 
 // Walks around every clump that lies in or next to one chunk: that has a cell in a square of 18.

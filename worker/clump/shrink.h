@@ -22,8 +22,8 @@ namespace dowser::clump {
 
 inline constexpr int kMaxSteps = 10;
 
-// After this many steps the plain majority keeps hardly more, and is one instruction, not two.
-inline constexpr int kExactSteps = 3;
+// After this many steps the plain majority keeps a seventh more, and is one instruction, not two.
+inline constexpr int kExactSteps = 2;
 
 DOWSER_HD constexpr int triangle_cells(int side) { return side * (side + 1) / 2; }
 

@@ -20,6 +20,8 @@ struct Window {
   int32_t z = 0;
   int64_t seed = 0;
   Key key;
+  int32_t clip_x = 0;  // How far the bundle's clip is moved for this window.
+  int32_t clip_z = 0;
 };
 
 // Windows of one size. They are copies under bedrock::kNearLattice, or else share their x.
@@ -32,9 +34,10 @@ struct Bundle {
 
   // The positions that a window answers for. No two windows of a job share one.
   DOWSER_HD CellRect owned(int window) const {
-    const int64_t x = windows[window].x;
-    const int64_t z = windows[window].z;
-    return clip.clipped({x, z, x + width, z + height});
+    const Window& own = windows[window];
+    const CellRect moved{clip.x0 + own.clip_x, clip.z0 + own.clip_z, clip.x1 + own.clip_x,
+                         clip.z1 + own.clip_z};
+    return moved.clipped({own.x, own.z, int64_t{own.x} + width, int64_t{own.z} + height});
   }
 
   // The chunk at (x, z) from a window's corner.

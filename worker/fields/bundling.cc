@@ -14,9 +14,10 @@ class Bundler {
   Bundler(const CellRect& clip, int64_t width, int64_t height, const BundleSink& sink)
       : bundle_{clip, static_cast<int32_t>(width), static_cast<int32_t>(height)}, sink_(sink) {}
 
-  void add(int64_t x, int64_t z, int64_t seed = 0, Key key = {}) {
-    bundle_.windows[bundle_.window_count++] = {static_cast<int32_t>(x), static_cast<int32_t>(z),
-                                               seed, key};
+  void add(int64_t x, int64_t z, int64_t seed = 0, Key key = {}, Block clip_move = {}) {
+    bundle_.windows[bundle_.window_count++] = {
+        static_cast<int32_t>(x),           static_cast<int32_t>(z),          seed, key,
+        static_cast<int32_t>(clip_move.x), static_cast<int32_t>(clip_move.z)};
     if (bundle_.window_count == kWordBits) flush();
   }
 
@@ -50,23 +51,40 @@ void for_each_part(const CellRect& cells, int64_t side, Use use) {
   }
 }
 
+// Near copies that cover the rectangle after each of the moves, which keep them so.
+void bundle_lattice(const CellRect& cells, std::span<const Chunk> moves, const BundleSink& sink) {
+  // Copies stick out of the rectangle by half a patch on average, but small patches have more
+  // margin. 31 chunks are a whole number of strips on every device.
+  const ChunkRect chunks = chunks_touching(rect_cast<Block>(cells));
+  const auto side_for = [](int64_t length) {
+    return 31 * std::max<int64_t>(length < 1024 ? 1 : 2, length / (int64_t{31} * 128));
+  };
+  for (const ChunkRect& patch :
+       bedrock::kNearLattice.patches(side_for(chunks.width()), side_for(chunks.height()))) {
+    const BlockRect blocks = blocks_of(patch);
+    Bundler bundler(cells, blocks.width(), blocks.height(), sink);
+    for (const Chunk near : bedrock::kNearLattice.moves_onto(patch, chunks)) {
+      for (const Chunk move : moves) {
+        const Block corner = low_corner({patch.x0 + near.x + move.x, patch.z0 + near.z + move.z});
+        bundler.add(corner.x, corner.z, 0, {}, low_corner(move));
+      }
+    }
+    bundler.flush();
+  }
+}
+
 void bundle_columns(const CellRect& cells, const BundleSink& sink) {
   const ChunkRect chunks = chunks_touching(rect_cast<Block>(cells));
-  const int64_t thickness = std::min(chunks.width(), chunks.height());
+  const Chunk no_move;
   // Too small or thin to hold many copies of anything: a lone window wastes less.
-  if (thickness < 8 || chunks.size() * 4 < static_cast<double>(bedrock::kNearLattice.period())) {
-    const Chunk no_move;
+  if (std::min(chunks.width(), chunks.height()) < 8 ||
+      chunks.size() * 4 < static_cast<double>(bedrock::kNearLattice.period())) {
     for_each_part(cells, 65536, [&](const CellRect& part) {
       bundle_copies(chunks_touching(rect_cast<Block>(part)), {&no_move, 1}, part, sink);
     });
     return;
   }
-  // Copies stick out of the rectangle by half a patch on average, but small patches have more
-  // margin. 31 chunks are a whole number of strips on every device.
-  const int64_t side = 31 * std::max<int64_t>(thickness < 1024 ? 1 : 2, thickness / (31 * 128));
-  for (const ChunkRect& patch : bedrock::kNearLattice.patches(side)) {
-    bundle_copies(patch, bedrock::kNearLattice.moves_onto(patch, chunks), cells, sink);
-  }
+  bundle_lattice(cells, {&no_move, 1}, sink);
 }
 
 void bundle_stack(const AnyRule& rule, const Seeds& all_seeds, Interval seeds,
@@ -109,6 +127,18 @@ void bundle_far_copies(const CopiesLayout& layout, Interval units, const BlockRe
   }
 }
 
+void bundle_as_near_copies(const CopiesLayout& layout, Interval units, const BlockRect& bounds,
+                           const BundleSink& sink) {
+  for (const auto& [chunks, moves] : layout.pieces(units)) {
+    if (2 * moves.size() <= kWordBits &&
+        chunks.size() >= 2 * static_cast<double>(bedrock::kNearLattice.period())) {
+      bundle_lattice(rect_cast<Cell>(blocks_of(chunks)), moves, sink);
+    } else {
+      bundle_copies(chunks, moves, rect_cast<Cell>(bounds), sink);
+    }
+  }
+}
+
 void bundle_near_copies(const CellRect& cells, const BundleSink& sink) {
   for_each_part(cells, 1 << 24, [&](const CellRect& part) { bundle_columns(part, sink); });
 }
@@ -119,6 +149,36 @@ void bundle_stacks(const Field& field, const Seeds& seeds, Interval seed_indexes
   for_each_part(cells, 1 << 16, [&](const CellRect& part) {
     bundle_stack(rule, seeds, seed_indexes, part, alignment, sink);
   });
+}
+
+bool are_far_copies(const Bundle& bundle) {
+  constexpr uint32_t kPeriod = bedrock::kFarLattice.period() / bedrock::kNearLattice.period();
+  for (int window = 0; window < bundle.window_count; ++window) {
+    if (bundle.seed_offset(window) % kPeriod != 0) return false;
+  }
+  return true;
+}
+
+PartedBundles in_parts(std::span<const Bundle> whole, int most_copies) {
+  PartedBundles parted;
+  for (const Bundle& bundle : whole) {
+    if (bundle.window_count > most_copies) {
+      parted.bundles.push_back(bundle);
+      parted.part_copies.push_back(0);
+      continue;
+    }
+    for (int first = 0; first < bundle.window_count; first += kMostPartCopies) {
+      const int copies = std::min(kMostPartCopies, bundle.window_count - first);
+      Bundle parts{bundle.clip, bundle.width, half_of(bundle.height), 2 * copies};
+      for (int i = 0; i < copies; ++i) {
+        parts.windows[i] = parts.windows[copies + i] = bundle.windows[first + i];
+        parts.windows[copies + i].z += bundle.height - parts.height;
+      }
+      parted.bundles.push_back(parts);
+      parted.part_copies.push_back(copies);
+    }
+  }
+  return parted;
 }
 
 bool split_bundle(const Bundle& whole, Bundle& first, Bundle& second) {

@@ -42,28 +42,13 @@ struct RetryScan {
       return locator.next_mark(copies.high(seed_offsets[copy]));
     };
     uint32_t passed = 0;
-    if constexpr (kKinship == Kinship::kFarCopies) {
-      const uint32_t first_mark = locator.next_mark(copies.high(0));
-      const bedrock::FarEntry entry = tables.far_entry(first_mark);
-      const auto far_mark_of = [&](int copy) {
-        return first_mark + seed_offsets[copy] * locator.slope();
-      };
-      for (int copy = kWordBits - 1; copy >= 0; --copy) {
-        passed = 2 * passed + bedrock::FarEntry::First::test(entry.first, far_mark_of(copy));
-      }
-      for (uint32_t left = passed; left != 0; left &= left - 1) {
-        const int copy = lowest_bit(left);
-        passed ^= (1 ^ bedrock::FarEntry::Second::test(entry.second, far_mark_of(copy))) << copy;
-      }
-    } else {
-      // A fixed count, so that a GPU waits for all the loads at once.
-      constexpr int kCopies = kKinship == Kinship::kNone ? 1 : kWordBits;
+    // A fixed count, so that a GPU waits for all the loads at once.
+    constexpr int kCopies = kKinship == Kinship::kNone ? 1 : kWordBits;
 #ifdef __CUDA_ARCH__
 #pragma unroll 16
 #endif
-      for (int copy = kCopies - 1; copy >= 0; --copy) {
-        passed = 2 * passed + tables.far_test(mark_of(copy));
-      }
+    for (int copy = kCopies - 1; copy >= 0; --copy) {
+      passed = 2 * passed + tables.fine_test(mark_of(copy));
     }
     passed &= UINT32_MAX >> (kWordBits - count);
     for (uint32_t left = passed; left != 0; left &= left - 1) {

@@ -24,7 +24,7 @@ struct Pace {
   double gpu_rate;
 };
 constexpr double kCopiesGpuRate = 2e13;
-constexpr double kFewCopies = 8;
+constexpr double kFewCopies = 4.8;
 
 Pace pace_of(const Field& field) {
   switch (drawing_of(field)) {
@@ -33,7 +33,7 @@ Pace pace_of(const Field& field) {
     case Drawing::kWideCopies:
       return {32768, 32768, 3e9, 4e12};
     case Drawing::kChunkWalks:
-      return {8192, 8192, 3e8, 2e11};
+      return {8192, 8192, 3e8, 5e11};
     case Drawing::kByCell:
       break;
   }
@@ -113,7 +113,7 @@ bool has_few_copies(const Search& search) {
          CopiesLayout::suits(search.scope.area, kFewCopies);
 }
 
-// A GPU's table takes as long for 8 copies as for 32, and is still the quicker way. But it serves
+// A GPU's table takes as long for 5 copies as for 16, and is still the quicker way. But it serves
 // only sizes from 37.
 bool suits_few_copies(const Search& search) {
   constexpr int64_t kLeastTabledSize = 37;

@@ -94,19 +94,23 @@ struct OldNetherRule {
     uint64_t steps_to_retry = *next_retry - position;
     WalkState state = old_nether_first_state(chunk);
     Entry bits;
-    for (uint32_t column = 0; column < 256; ++column) {
+    const auto may_retry = [&](uint32_t column) {
       while (steps_to_retry <= column * kOldNetherLeastColumnSteps) {
         steps_to_retry = *++next_retry - position;
       }
-      bool bedrock = false;
-      if (steps_to_retry <= (column + 1) * kOldNetherMostColumnSteps + kMaxRetries) {
-        bedrock = walk_next_old_nether_column(state, y);
-      } else if (depth == Field::kSparseDepth) {  // As a constant it saves a few instructions.
-        bedrock = next_old_nether_column(state, is_roof()) != 0;
-      } else {
-        bedrock = next_old_nether_column(state, is_roof(), depth) != 0;
+      return steps_to_retry <= (column + 1) * kOldNetherMostColumnSteps + kMaxRetries;
+    };
+    // Two loops, so that the lanes of a warp take their slow columns together.
+    for (uint32_t column = 0; column < 256;) {
+      for (; column < 256 && !may_retry(column); ++column) {
+        // As a constant the depth saves a few instructions.
+        const uint32_t bedrock = depth == Field::kSparseDepth
+                                     ? next_old_nether_column(state, is_roof())
+                                     : next_old_nether_column(state, is_roof(), depth);
+        bits.add(column, column >> 4, bedrock != 0);
       }
-      bits.add(column, column >> 4, bedrock);
+      for (; column < 256 && may_retry(column); ++column)
+        bits.add(column, column >> 4, walk_next_old_nether_column(state, y));
     }
     return bits;
   }

@@ -15,9 +15,9 @@ namespace dowser::bedrock {
 
 DOWSER_HD constexpr uint64_t start_state(Chunk chunk) { return java::scramble(chunk_seed(chunk)); }
 
-// The same but for bits above the state's 48, in the fewest instructions that a GPU can do it in:
-// each factor is a signed low word and a high word.
-DOWSER_HD constexpr uint64_t unmasked_start_state(int32_t chunk_x, int32_t chunk_z) {
+// The chunk's seed in the fewest instructions that a GPU can do it in: each factor is a signed low
+// word and a high word.
+DOWSER_HD constexpr uint64_t quick_chunk_seed(int32_t chunk_x, int32_t chunk_z) {
   constexpr auto kXLow = static_cast<int32_t>(chunk_seed({1, 0}));
   constexpr auto kZLow = static_cast<int32_t>(chunk_seed({0, 1}));
   constexpr auto kXHigh =
@@ -26,7 +26,12 @@ DOWSER_HD constexpr uint64_t unmasked_start_state(int32_t chunk_x, int32_t chunk
       static_cast<uint32_t>((chunk_seed({0, 1}) - static_cast<uint64_t>(kZLow)) >> 32);
   const auto low = static_cast<uint64_t>(int64_t{chunk_x} * kXLow + int64_t{chunk_z} * kZLow);
   const uint32_t high = static_cast<uint32_t>(low >> 32) + chunk_x * kXHigh + chunk_z * kZHigh;
-  return (uint64_t{high} << 32 | static_cast<uint32_t>(low)) ^ java::kMultiplier;
+  return uint64_t{high} << 32 | static_cast<uint32_t>(low);
+}
+
+// start_state() but for bits above the state's 48.
+DOWSER_HD constexpr uint64_t unmasked_start_state(int32_t chunk_x, int32_t chunk_z) {
+  return quick_chunk_seed(chunk_x, chunk_z) ^ java::kMultiplier;
 }
 
 // --- The test, without a division.

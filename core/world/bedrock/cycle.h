@@ -61,9 +61,9 @@ class CycleLocator {
     if constexpr (kBit < 15) advance<kBit + 1>(state, multiplier);
   }
 
-  uint32_t steps_to_mark_ = 0;
   uint32_t quotient_ = 0;
   uint32_t slope_ = 0;
+  uint32_t steps_to_mark_ = 0;
 };
 
 DOWSER_HD constexpr uint64_t cycle_position(uint64_t state) {

@@ -16,13 +16,13 @@ static_assert(keeps_bits(kNearLattice, 17) && keeps_bits(kFarLattice, 35));
 
 }  // namespace
 
-std::vector<ChunkRect> Lattice::patches(int64_t side) const {
+std::vector<ChunkRect> Lattice::patches(int64_t most_width, int64_t most_height) const {
   std::vector<ChunkRect> found;
   for (const ChunkRect& part : domain()) {
-    const int64_t height = ceil_div(part.height(), ceil_div(part.height(), side));
+    const int64_t height = ceil_div(part.height(), ceil_div(part.height(), most_height));
     for (int64_t z = part.z0; z < part.z1; z += height) {
-      for (int64_t x = part.x0; x < part.x1; x += side) {
-        found.push_back(part.clipped({x, z, x + side, z + height}));
+      for (int64_t x = part.x0; x < part.x1; x += most_width) {
+        found.push_back(part.clipped({x, z, x + most_width, z + height}));
       }
     }
   }

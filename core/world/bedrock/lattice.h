@@ -24,8 +24,8 @@ struct Lattice {
   // How many chunks the domain has: 2 to the number of bits kept.
   constexpr int64_t period() const { return east.x * south.z - east.z * south.x; }
 
-  // The domain, cut into patches of at most that many chunks a side.
-  std::vector<ChunkRect> patches(int64_t side) const;
+  // The domain, cut into patches of at most that many chunks each way.
+  std::vector<ChunkRect> patches(int64_t most_width, int64_t most_height) const;
 
   // The moves after which `patch` overlaps `target`, in a fixed order.
   std::vector<Chunk> moves_onto(const ChunkRect& patch, const ChunkRect& target) const;

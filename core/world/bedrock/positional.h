@@ -25,6 +25,9 @@ DOWSER_HD constexpr uint64_t hash_zy_term(int64_t z, int y) {
   return static_cast<uint64_t>((z * 116129781) ^ y);
 }
 
+inline constexpr uint32_t kHashSquare = 42317861;
+inline constexpr uint32_t kHashLinear = 11;
+
 DOWSER_HD uint64_t unshifted_hash(int32_t x_term, uint64_t zy_term) {
   const uint64_t mixed = static_cast<uint64_t>(int64_t{x_term}) ^ zy_term;
 #ifdef __CUDA_ARCH__
@@ -46,7 +49,7 @@ DOWSER_HD uint64_t unshifted_hash(int32_t x_term, uint64_t zy_term) {
       : "l"(mixed));
   return hash;
 #else
-  return (mixed * 42317861 + 11) * mixed;
+  return (mixed * kHashSquare + kHashLinear) * mixed;
 #endif
 }
 

@@ -31,8 +31,8 @@ const RetryIndex& RetryIndex::get() {
 
 RetryIndex::RetryIndex()
     : bucket_starts_(kBuckets + 1),
-      near_filter_(NearFilter::kWords),
-      far_filter_(FarEntry::First::kWords) {
+      coarse_filter_(CoarseFilter::kWords),
+      fine_filter_(FineEntry::First::kWords) {
   // A counting sort into the buckets, which are so short that an insertion sort finishes at once.
   const std::vector<uint64_t> unsorted = retry_positions();
   for (const uint64_t position : unsorted) ++bucket_starts_[position >> RetryTables::kBucketShift];
@@ -54,17 +54,13 @@ RetryIndex::RetryIndex()
     if (positions_[i + kMaxRetries] - positions_[i] < kMaxChunkSteps) {
       throw Error(ErrorCode::kFailed, "a chunk can hold more retries than the model allows");
     }
-    // A chunk that meets this state starts 1 to kMaxChunkSteps before it, and rounds up to a mark.
-    const uint64_t rounded_up = positions_[i] + kLap + 0xFFFF;
-    for (uint64_t mark = (rounded_up - kMaxChunkSteps) >> 16; mark <= (rounded_up - 1) >> 16;
-         ++mark) {
-      const auto wrapped = static_cast<uint32_t>(mark);
-      near_filter_[NearFilter::index(wrapped)] |= NearFilter::bits(wrapped);
-      FarEntry& entry = far_filter_[FarEntry::First::index(wrapped)];
-      entry.first |= FarEntry::First::bits(wrapped);
-      entry.second |= FarEntry::Second::bits(wrapped);
-    }
   }
+  for_each_mark([&](uint32_t mark) {
+    coarse_filter_[CoarseFilter::index(mark)] |= CoarseFilter::bits(mark);
+    FineEntry& entry = fine_filter_[FineEntry::First::index(mark)];
+    entry.first |= FineEntry::First::bits(mark);
+    entry.second |= FineEntry::Second::bits(mark);
+  });
 }
 
 }  // namespace dowser::bedrock

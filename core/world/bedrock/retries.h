@@ -38,11 +38,10 @@ struct MarkFilter {
 };
 
 // Small enough for a CPU's cache. It passes about 4% of marks.
-using NearFilter = MarkFilter<15, 17, 10, 5>;
+using CoarseFilter = MarkFilter<15, 17, 10, 5>;
 
-// Marks that differ by a multiple of 2^19 share an entry, as those of a chunk's far copies do. Its
-// first word passes about 1% of marks, and both together a few in 10,000.
-struct alignas(8) FarEntry {
+// Two words that are loaded at once, and pass a few marks in 10,000.
+struct alignas(8) FineEntry {
   using First = MarkFilter<0, 19, 19, 27>;
   using Second = MarkFilter<0, 19, 22, 24>;
 
@@ -60,14 +59,16 @@ struct RetryTables {
 
   const uint64_t* positions = nullptr;      // Ascending; they go on past 2^48 into a second lap.
   const uint32_t* bucket_starts = nullptr;  // Into `positions`, by their top bits.
-  const uint32_t* near_filter = nullptr;    // On the host only.
-  const FarEntry* far_filter = nullptr;
+  const uint32_t* coarse_filter = nullptr;  // On the host only.
+  const FineEntry* fine_filter = nullptr;
 
-  DOWSER_HD const FarEntry& far_entry(uint32_t mark) const {
-    return far_filter[FarEntry::First::index(mark)];
+  DOWSER_HD const FineEntry& fine_entry(uint32_t mark) const {
+    return fine_filter[FineEntry::First::index(mark)];
   }
 
-  DOWSER_HD uint32_t far_test(uint32_t mark) const { return FarEntry(far_entry(mark)).test(mark); }
+  DOWSER_HD uint32_t fine_test(uint32_t mark) const {
+    return FineEntry(fine_entry(mark)).test(mark);
+  }
 
   DOWSER_HD const uint64_t* first_after(uint64_t position) const {
     const uint64_t* next = positions + bucket_starts[position >> kBucketShift];
@@ -87,20 +88,33 @@ class RetryIndex {
   static const RetryIndex& get();
 
   RetryTables tables() const {
-    return {positions_.data(), bucket_starts_.data(), near_filter_.data(), far_filter_.data()};
+    return {positions_.data(), bucket_starts_.data(), coarse_filter_.data(), fine_filter_.data()};
   }
 
   const std::vector<uint64_t>& positions() const { return positions_; }
   const std::vector<uint32_t>& bucket_starts() const { return bucket_starts_; }
-  const std::vector<FarEntry>& far_filter() const { return far_filter_; }
+  const std::vector<FineEntry>& fine_filter() const { return fine_filter_; }
+
+  // Visits each mark that a chunk with a retry may start just before: such a chunk starts 1 to
+  // kMaxChunkSteps before a retry state, and rounds up to a mark.
+  template <class Visit>
+  void for_each_mark(Visit visit) const {
+    for (size_t i = 0; positions_[i] <= java::kStateMask; ++i) {
+      const uint64_t rounded_up = positions_[i] + java::kStateMask + 0x10000;
+      for (uint64_t mark = (rounded_up - kMaxChunkSteps) >> 16; mark <= (rounded_up - 1) >> 16;
+           ++mark) {
+        visit(static_cast<uint32_t>(mark));
+      }
+    }
+  }
 
  private:
   RetryIndex();
 
   std::vector<uint64_t> positions_;
   std::vector<uint32_t> bucket_starts_;
-  std::vector<uint32_t> near_filter_;
-  std::vector<FarEntry> far_filter_;
+  std::vector<uint32_t> coarse_filter_;
+  std::vector<FineEntry> fine_filter_;
 };
 
 // The draws that one chunk repeats, by the steps that they would have if none did.

@@ -53,6 +53,15 @@ Spots anchors_by_flooding(Spots spots, uint32_t least_size) {
   return anchors;
 }
 
+Remnant remnant_at(const Spots& survivors, int32_t x, int32_t z) {
+  const auto at = [&](int32_t dx, int32_t dz) {
+    return survivors.contains({x + dx, z + dz}) ? 1U : 0U;
+  };
+  const SurvivorsAround around{at(1, 0), at(0, 1), at(1, -1), at(1, 1), at(2, 0), at(0, 2)};
+  if (around.may_be_long() != 0) return kLong;
+  return around.not_lone() != 0 ? kShort : kLone;
+}
+
 Spots anchors_from_survivors(const Spots& spots, uint32_t least_size,
                              const CellRect& owned = kAllOwned) {
   const int steps = steps_for(least_size);
@@ -60,12 +69,13 @@ Spots anchors_from_survivors(const Spots& spots, uint32_t least_size,
   SpotProbe probe{spots};
   Spots anchors;
   for (const auto& [x, z] : survivors) {
-    const bool linked = survivors.contains({x + 1, z}) || survivors.contains({x, z + 1});
-    const Survivor survivor{x, z, linked, survivors.contains({x, z - 1})};
-    const uint32_t found = possible_anchors(probe, {}, owned, survivor, steps, least_size);
-    for (int i = 0; i < 32; ++i) {
-      if (((found >> i) & 1) != 0) anchors.emplace(x, z + i);
-    }
+    const Remnant remnant = remnant_at(survivors, x, z);
+    if (remnant != kLong && !may_fill_triangle(probe, {}, x, z, steps + 1 + remnant, least_size))
+      continue;
+    const Survivor survivor{x, z, survivors.contains({x, z - 1})};
+    for_each_bit(possible_anchors(probe, {}, owned, survivor, steps), [&](uint32_t row) {
+      anchors.emplace(survivor.x, survivor.z + static_cast<int32_t>(row));
+    });
   }
   return anchors;
 }
@@ -98,24 +108,37 @@ TEST(Anchors, NoneIsMissedInARandomField) {
   }
 }
 
-// These leave one survivor, which the triangle's sides alone may rule out.
-TEST(Anchors, NoneIsMissedOfAClumpThatNearlyFillsItsTriangle) {
+// These leave so few survivors that their triangles may rule them out.
+TEST(Anchors, NoneIsMissedOfAClumpThatLargelyFillsItsTriangle) {
   std::mt19937 random(1);
   size_t clumps = 0;
-  for (int32_t side = 1; side <= kMaxSteps + 1; ++side) {
-    for (int trial = 0; trial < 100; ++trial) {
-      const Spots spots = worn_triangle(side, 0.08, random);
+  for (int32_t side = 1; side <= kMaxSteps + 3; ++side) {
+    for (int trial = 0; trial < 150; ++trial) {
+      const Spots spots = worn_triangle(side, 0.08 * (1 + trial % 4), random);
       clumps += expect_none_missed(spots, static_cast<uint32_t>(spots.size()));
     }
   }
-  EXPECT_GT(clumps, 500U);
+  EXPECT_GT(clumps, 600U);
 }
 
-TEST(Anchors, ALoneSurvivorWithAShortSideIsDropped) {
-  const Spots bar = {{0, 0}, {1, 0}, {2, 0}, {3, 0}, {4, 0}};
-  ASSERT_EQ(shrunk(bar, steps_for(13)), (Spots{{0, 0}}));
-  EXPECT_EQ(anchors_from_survivors(bar, 11), (Spots{{0, 0}}));
-  EXPECT_EQ(anchors_from_survivors(bar, 12), Spots{});
+TEST(Anchors, NoneIsMissedOfAnyShapeInASquareOfFour) {
+  for (uint32_t cells = 1; cells < 1U << 16; ++cells) {
+    Spots spots;
+    for_each_bit(cells, [&](uint32_t cell) { spots.emplace(cell % 4, cell / 4); });
+    const auto size = static_cast<uint32_t>(spots.size());
+    if (!anchors_by_flooding(spots, size).empty()) expect_none_missed(spots, size);
+  }
+}
+
+TEST(Anchors, ASmallRemnantIsDroppedIfItsTriangleHasTooFewCells) {
+  Spots bar = {{0, 0}, {1, 0}, {2, 0}, {3, 0}, {4, 0}};
+  ASSERT_EQ(shrunk(bar, steps_for(11)), (Spots{{0, 0}}));
+  EXPECT_EQ(anchors_from_survivors(bar, 11), Spots{});
+
+  bar.insert({{5, 0}, {0, 1}, {1, 1}, {0, 2}});
+  ASSERT_EQ(shrunk(bar, steps_for(14)), (Spots{{0, 0}, {1, 0}}));
+  EXPECT_EQ(anchors_from_survivors(bar, 13), (Spots{{0, 0}}));
+  EXPECT_EQ(anchors_from_survivors(bar, 14), Spots{});
 }
 
 TEST(Anchors, OnlyOwnedCellsAreAnchors) {

@@ -334,6 +334,23 @@ TEST_P(ClumpFinder, CopiesOfTheWorldMatchItsBands) {
   }
 }
 
+// A GPU sweeps these in two parts, or for small sizes as a CPU does, in near copies.
+TEST_P(ClumpFinder, FewCopiesMatchTheirBands) {
+  const ClumpPlan plan({{}, {Area::of_tiles({28'000'000, 29'000'000}), {}, {}}},
+                       CopiesShape{.unit_rows = 35});
+  const uint64_t first = plan.unit_of(kWorldRecord).value_or(0);
+  const Interval units{first, first + static_cast<uint64_t>(scaled(1, 31))};
+  TopRecords all(kMaxRecords, Cutoff::none());
+  for (const Footprint& part : plan.footprint(units))
+    all.add(at_once(search_of({}, rect_cast<Cell>(part.blocks)), 26));
+  Records expected = std::move(all).take();
+  ASSERT_GT(expected.size(), 20U);
+  for (const int64_t least_size : {26, 37, 46, 56}) {
+    std::erase_if(expected, [&](const Record& record) { return record.score < least_size; });
+    EXPECT_EQ(in_units(plan, units, least_size), expected) << least_size;
+  }
+}
+
 TEST_P(ClumpFinder, SmallUnitsOfCopiesMatchThePlainSearch) {
   const ClumpPlan plan({kQuickColumns, {Area::world(), {}, {}}}, Layout::kFineCopies);
   const auto first = static_cast<uint64_t>(pick(0, static_cast<int64_t>(plan.unit_count()) - 3));

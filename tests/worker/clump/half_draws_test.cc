@@ -54,5 +54,24 @@ TEST(HalfDraws, PassEverySetCellAndHardlyAnyOther) {
   EXPECT_GE(tested, 8);
 }
 
+TEST(HalfDraws, ARowsHashIsThePlainOneInRunsOfOneSign) {
+  constexpr int kRun = 8;
+  std::mt19937_64 dice(1);
+  for (int trial = 0; trial < 2000; ++trial) {
+    const auto x = static_cast<int32_t>(dice()) / 2;
+    const uint64_t zy_term = bedrock::hash_zy_term(static_cast<int32_t>(dice()), trial % 200 - 64);
+    const int32_t start = start_of_signed_runs<kRun>(x);
+    ASSERT_LE(start, x);
+    ASSERT_GT(start, x - kRun);
+    for (int32_t column = 0; column < 256; ++column) {
+      const RowHash hash =
+          RowHash::of(zy_term, bedrock::hash_x_term(start + column / kRun * kRun) < 0);
+      const int32_t x_term = bedrock::hash_x_term(start + column);
+      ASSERT_EQ(hash(static_cast<uint32_t>(x_term ^ zy_term)),
+                bedrock::unshifted_hash(x_term, zy_term));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace dowser::clump

@@ -53,7 +53,7 @@ TEST(ClumpPlan, LayoutsKeepTheirNumbering) {
   const ClumpPlan world = plan_of(Area::world());
   EXPECT_EQ(world.unit_count(), 914212);
   EXPECT_EQ(world.unit_of(record).value_or(0), 204717);
-  const ClumpPlan ring = plan_of(Area::of_tiles({28'000'000, 29'000'000}));
+  const ClumpPlan ring({{}, {Area::of_tiles({28'000'000, 29'000'000}), {}, {}}}, Layout::kBands);
   EXPECT_EQ(ring.unit_count(), 35152);
   EXPECT_EQ(ring.unit_of(record).value_or(0), 30981);
 }
@@ -62,8 +62,8 @@ TEST(ClumpPlan, TakesFewFarCopiesOnlyWhereTheirTableServes) {
   const auto layout_of = [](uint64_t tiles, const Ranking& ranking) {
     return best_layout({{}, {Area::of_tiles({0, tiles}), {}, ranking}});
   };
-  EXPECT_EQ(layout_of(1'000'000, {10}), Layout::kBands);
-  EXPECT_EQ(layout_of(1'100'000, {10}), Layout::kFewCopies);
+  EXPECT_EQ(layout_of(600'000, {10}), Layout::kBands);
+  EXPECT_EQ(layout_of(650'000, {10}), Layout::kFewCopies);
   EXPECT_EQ(layout_of(2'000'000, {kMaxRecords, 37}), Layout::kFewCopies);
   EXPECT_EQ(layout_of(2'000'000, {100'000}), Layout::kBands);
   EXPECT_EQ(layout_of(3'000'000, {10}), Layout::kCopies);
@@ -92,10 +92,12 @@ TEST(ClumpPlan, HasSmallUnitsOnlyForAListThatOneLargeUnitWouldFill) {
 TEST(ClumpPlan, UnitsMakeUpTheAreaAndOneWindowOwnsEachPosition) {
   std::mt19937_64 random(1);
   const Area ring = Area::of_tiles({9'000'000, 30'000'000});
+  const Area thin_ring = Area::of_tiles({28'000'000, 29'000'000});
   const Area box = Area::of_blocks({-70'001, 5}, {33'333, 99'999});
   for (const auto& [area, field, layout] : {std::tuple{Area::world(), Field{}, Layout::kCopies},
                                             {ring, Field{}, Layout::kCopies},
                                             {ring, Field{}, Layout::kFineCopies},
+                                            {thin_ring, Field{}, Layout::kFewCopies},
                                             {box, Field{}, Layout::kBands},
                                             {box, Field{}, Layout::kFineBands},
                                             {box, Field{Layer::kNetherRoof}, Layout::kBands}}) {
@@ -121,7 +123,7 @@ TEST(ClumpPlan, UnitsMakeUpTheAreaAndOneWindowOwnsEachPosition) {
       int owners = 0;
       const Interval around =
           Interval{unit - std::min<uint64_t>(unit, 1), unit + 2}.clipped({0, plan.unit_count()});
-      make_bundles(plan, around, [&](const Bundle& bundle) {
+      make_bundles(plan, around, round % 2 == 0, [&](const Bundle& bundle) {
         for (int i = 0; i < bundle.window_count; ++i)
           owners += bundle.owned(i).contains(cell) ? 1 : 0;
       });
@@ -142,24 +144,25 @@ TEST(CopyTable, HoldsEveryCopysBedrockAndLittleMore) {
   for (const uint32_t bins : {56, 90, 218}) {
     int set = 0;
     int extra = 0;
-    make_bundles(plan, {1000 * bins, 1000 * bins + 1}, [&](const Bundle& bundle) {
-      for (int32_t x = 0; x < 160; x += 16) {
-        RowWalk walk(jumps.data(), bedrock::start_state(bundle.chunk_at(0, x, 0)));
-        for (int column = 0; column < 256; ++column) {
-          const uint32_t bin = bin_of(walk.phase(factors, column % 16), bins);
-          if (column % 16 == 15) walk.next_row(factors);
-          for (int copy = 0; copy < bundle.window_count; ++copy) {
-            const uint64_t start = bedrock::start_state(bundle.chunk_at(copy, x, 0));
-            const bool is_set = jumps[column].phase(start) <= bedrock::kLastBedrockPhase;
-            const bool listed =
-                bin_may_hold(bin, bins, bundle.seed_offset(copy) * jumps[column].slope());
-            ASSERT_TRUE(listed || !is_set);
-            set += is_set ? 1 : 0;
-            extra += listed && !is_set ? 1 : 0;
+    make_bundles(
+        plan, {1000 * bins, 1000 * bins + 1}, /*wants_far_copies=*/true, [&](const Bundle& bundle) {
+          for (int32_t x = 0; x < 160; x += 16) {
+            RowWalk walk(jumps.data(), bedrock::start_state(bundle.chunk_at(0, x, 0)));
+            for (int column = 0; column < 256; ++column) {
+              const uint32_t bin = bin_of(walk.phase(factors, column % 16), bins);
+              if (column % 16 == 15) walk.next_row(factors);
+              for (int copy = 0; copy < bundle.window_count; ++copy) {
+                const uint64_t start = bedrock::start_state(bundle.chunk_at(copy, x, 0));
+                const bool is_set = jumps[column].phase(start) <= bedrock::kLastBedrockPhase;
+                const bool listed =
+                    bin_may_hold(bin, bins, bundle.seed_offset(copy) * jumps[column].slope());
+                ASSERT_TRUE(listed || !is_set);
+                set += is_set ? 1 : 0;
+                extra += listed && !is_set ? 1 : 0;
+              }
+            }
           }
-        }
-      }
-    });
+        });
     ASSERT_GT(set, 1000);
     EXPECT_LT(extra, 7.0 * set / bins);
   }

@@ -154,8 +154,8 @@ class StripSweep {
   void follow(Probe probe, int window, const Survivor& survivor) {
     const Key key = bundle_.windows[window].key;
     const CellRect owned = bundle_.owned(window);
-    for (uint32_t left = possible_anchors(probe, key, owned, survivor, steps_, least_size_);
-         left != 0; left &= left - 1) {
+    for (uint32_t left = possible_anchors(probe, key, owned, survivor, steps_); left != 0;
+         left &= left - 1) {
       const int32_t x = survivor.x;
       const int32_t z = survivor.z + lowest_bit(left);
       AnchorWalk walk;

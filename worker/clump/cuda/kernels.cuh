@@ -6,9 +6,10 @@
 #include "worker/clump/cuda/warp_follow.cuh"
 #include "worker/clump/cuda/warp_sweep.cuh"
 #include "worker/clump/retry_search.h"
+#include "worker/fields/far_retry_scan.h"
 
 // The sweep draws and shrinks the field, follows what survives, and lists the chunks in which the
-// game drew again. A second kernel then searches exactly around those chunks.
+// game drew again. Those of retry_kernels.cuh then search around those chunks.
 namespace dowser::clump::gpu {
 
 struct RetryChunk {
@@ -17,7 +18,7 @@ struct RetryChunk {
   uint32_t window;  // As in a Candidate.
 };
 
-// What both kernels are told. All pointers are to device memory.
+// What all the kernels are told. All pointers are to device memory.
 struct Launch {
   const Bundle* bundles;
   const uint32_t* first_strips;
@@ -27,15 +28,18 @@ struct Launch {
   int steps;
   uint32_t least_size;
   RetryScan retry_scan;
+  bedrock::FarRetryTables far_retries;
   uint32_t* strips_taken;  // Zero at the start.
   WarpScratch* scratch;    // One for each warp.
   OutputList<RetryChunk> retry_chunks;
+  OutputList<RetryChunk> surveyed_chunks;  // Those of them that are near a large clump.
   OutputList<Candidate> candidates;
 };
 
 struct WarpShared {
   alignas(16) std::array<uint32_t, kWordBits> seed_offsets;
   StripTask task;
+  uint32_t turn;
 };
 
 template <class Source>
@@ -44,12 +48,28 @@ struct BlockShared {
   typename Source::Shared source;  // Last, since a table may follow it.
 };
 
+// Member by member: given a braced list here, nvcc 13.0 has copied the launch's bytes instead.
+__device__ inline void start_warp(const Launch& launch, StripTask& task) {
+  const uint32_t index = (blockIdx.x * blockDim.x + threadIdx.x) / kWarpLanes;
+  task.bundles = launch.bundles;
+  task.scratch = launch.scratch + index;
+  task.first_slot = index * sizeof(WarpScratch);
+  task.steps = launch.steps;
+  task.least_size = launch.least_size;
+  for (uint32_t& count : task.survivor_counts) count = 0;
+  task.lead_count = 0;
+}
+
 // Takes the next strip, if there is one.
-__device__ inline bool take_strip(const Launch& launch, WarpShared& warp) {
+template <class Source>
+__device__ __forceinline__ bool take_strip(const Launch& launch, WarpShared& warp) {
   const uint32_t* first_strips = launch.first_strips + launch.first_bundle;
   const uint32_t bundle_count = launch.end_bundle - launch.first_bundle;
-  uint32_t strip = lane_index() == 0 ? atomicAdd(launch.strips_taken, 1) : 0;
-  strip = uniform(strip + first_strips[0]);
+  // The turn goes through memory. A loop that ends on an atomic's result is taken for a lock, and
+  // compiled for a warp that may have come apart.
+  if (lane_index() == 0) warp.turn = atomicAdd(launch.strips_taken, 1);
+  __syncwarp();
+  const uint32_t strip = uniform(warp.turn + first_strips[0]);
   if (strip >= uniform(first_strips[bundle_count])) return false;
 
   const uint32_t index = launch.first_bundle + bundle_of_task(first_strips, bundle_count, strip);
@@ -57,27 +77,36 @@ __device__ inline bool take_strip(const Launch& launch, WarpShared& warp) {
   __syncwarp();
   warp.seed_offsets[lane_index()] = bundle.seed_offset(lane_index());
   if (lane_index() == 0) {
-    warp.task = {.bundle = &bundle,
-                 .scratch = launch.scratch + (blockIdx.x * blockDim.x + threadIdx.x) / kWarpLanes,
-                 .bundle_index = index,
-                 .strip = launch.shape.strip(bundle, strip - launch.first_strips[index]),
-                 .steps = launch.steps,
-                 .least_size = launch.least_size};
-    warp.task.first_row = warp.task.strip.z0;
+    StripTask& task = warp.task;
+    task.bundle = &bundle;
+    task.bundle_index = index;
+    task.strip = launch.shape.strip(bundle, strip - launch.first_strips[index]);
+    if constexpr (requires { Source::first_column(bundle, 0); })
+      task.strip.x0 = Source::first_column(bundle, task.strip.x0);
+    task.first_row = task.strip.z0;
   }
   __syncwarp();
   return true;
 }
 
-template <Kinship kKinship>
-__device__ __forceinline__ void list_retry_chunks(const Launch& launch, const WarpShared& warp) {
+template <class Source>
+__device__ __forceinline__ void list_retry_chunks(const Launch& launch, const WarpShared& warp,
+                                                  const typename Source::Shared& shared) {
   const StripTask& task = warp.task;
-  launch.retry_scan.run<kKinship>(
-      *task.bundle, retry_share(*task.bundle, task.strip), warp.seed_offsets.data(), lane_index(),
-      kWarpLanes, [&](int window, Chunk chunk) {
-        launch.retry_chunks.add({static_cast<int32_t>(chunk.x), static_cast<int32_t>(chunk.z),
-                                 task.bundle_index * kWordBits + window});
-      });
+  const Bundle& bundle = *task.bundle;
+  const ChunkRun chunks = retry_share(bundle, task.strip);
+  const auto list = [&](int window, Chunk chunk) {
+    launch.retry_chunks.add({static_cast<int32_t>(chunk.x), static_cast<int32_t>(chunk.z),
+                             task.bundle_index * kWordBits + window});
+  };
+  if constexpr (Source::kKinship == Kinship::kFarCopies) {
+    const FarRetryScan scan{launch.retry_scan, launch.far_retries, shared.copy_set,
+                            warp.seed_offsets.data(), bundle.window_count / Source::kParts};
+    scan.run(bundle, chunks, lane_index(), kWarpLanes, list);
+  } else {
+    launch.retry_scan.run<Source::kKinship>(bundle, chunks, warp.seed_offsets.data(), lane_index(),
+                                            kWarpLanes, list);
+  }
   __syncwarp();
 }
 
@@ -94,102 +123,20 @@ __global__ void __launch_bounds__(kThreads, 1)
 
   WarpShared& warp = shared.warps[warp_index()];
   StripTask& task = warp.task;
-  while (take_strip(launch, warp)) {
-    if constexpr (Source::kHasRetries) list_retry_chunks<Source::kKinship>(launch, warp);
+  if (lane_index() == 0) start_warp(launch, task);
+  auto probe = Source::probe(setup, shared.source);
+  while (take_strip<Source>(launch, warp)) {
+    if constexpr (Source::kHasRetries) list_retry_chunks<Source>(launch, warp, shared.source);
     while (uniform(task.first_row < task.strip.z1)) {
       Source source(setup, shared.source, {*task.bundle, warp.seed_offsets.data(), task.lane_x()});
-      const SweptRows swept = sweep_rows<kSteps>(task, source);
-      follow_rows(task, swept, Source::probe(setup, shared.source), launch.candidates);
+      const SweptRows swept = sweep_rows<kSteps>(task, source, launch.scratch);
+      follow_rows(task, swept, probe, launch.candidates);
       __syncwarp();
       if (lane_index() == 0) task.first_row = swept.end_row;
       __syncwarp();
     }
   }
-}
-
-// An exact probe around one chunk that needs no memory of its own. Its neighbours nearly never
-// have retries too, so it only notes which do not, and works out any other chunk at each probe.
-template <DrawnByChunk Rule>
-class AroundChunkProbe {
- public:
-  __device__ AroundChunkProbe(const Rule& rule, const RetryChunk& center)
-      : rule_(rule), center_(center), center_entry_(rule.load({center.x, center.z})) {
-#pragma unroll 1
-    for (int i = 0; i < 9; ++i) {
-      const bool known =
-          i == 4 || rule.load({center.x + i % 3 - 1, center.z + i / 3 - 1}).retries.empty();
-      known_ |= (known ? 1U : 0U) << i;
-    }
-  }
-
-  __device__ __forceinline__ bool holds(Key, int32_t x, int32_t z) const {
-    const auto column = static_cast<uint32_t>((x >> 4) - center_.x + 1);
-    const auto row = static_cast<uint32_t>((z >> 4) - center_.z + 1);
-    if (column > 2 || row > 2 || ((known_ >> (3 * row + column)) & 1) == 0) {
-      return holds_anywhere(rule_, x, z);
-    }
-    typename Rule::Entry entry{bedrock::unmasked_start_state(x >> 4, z >> 4)};
-    if (column == 1 && row == 1) entry = center_entry_;
-    return rule_.holds_in(entry, x, z);
-  }
-
- private:
-  __device__ __noinline__ static bool holds_anywhere(Rule rule, int32_t x, int32_t z) {
-    return rule.holds({}, x, z);
-  }
-
-  Rule rule_;
-  RetryChunk center_;
-  typename Rule::Entry center_entry_;
-  uint32_t known_ = 0;
-};
-
-// A thread for each chunk that the sweeps listed.
-template <class MakeProbe>
-__device__ __forceinline__ void survey_retry_chunks(const Launch& launch, MakeProbe probe_around) {
-  const uint32_t count = min(*launch.retry_chunks.count, launch.retry_chunks.capacity);
-  for (uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; __any_sync(kAllLanes, i < count);
-       i += gridDim.x * blockDim.x) {
-    const RetryChunk chunk = launch.retry_chunks.items[min(i, count - 1)];
-    auto probe = probe_around(chunk);
-    __syncwarp();
-    ChunkSurvey::Starts starts;
-    ChunkSurvey survey({chunk.x, chunk.z}, probe, starts);
-    while (__any_sync(kAllLanes, i < count && !survey.finished())) {
-      if (i >= count || survey.finished()) continue;
-      survey.step(probe, launch.least_size, [&](int32_t x, int32_t z, uint32_t most_size) {
-        const Bundle& bundle = launch.bundles[chunk.window / kWordBits];
-        if (!bundle.owned(chunk.window % kWordBits).contains({x, z})) return;
-        launch.candidates.add({x, z, most_size, chunk.window});
-      });
-    }
-  }
-}
-
-template <class Rule>
-__global__ __launch_bounds__(kRetryThreads) void column_retry_kernel(
-    const __grid_constant__ Launch launch, Rule rule) {
-  constexpr int kJumps = Rule::kHeights * bedrock::kMaxColumns;
-  __shared__ uint4 jumps[kJumps];
-  for (int i = threadIdx.x; i < kJumps; i += kRetryThreads) {
-    jumps[i] = reinterpret_cast<const uint4*>(rule.jumps)[i];
-  }
-  __syncthreads();
-  rule.jumps = reinterpret_cast<const bedrock::DrawJump*>(jumps);
-  rule.schedule.side = Rule::kChunkSide;  // As constants, these two fold away.
-  rule.depth = Field::kSparseDepth;
-  survey_retry_chunks(launch,
-                      [&](const RetryChunk& chunk) { return AroundChunkProbe(rule, chunk); });
-}
-
-template <class Rule>
-__global__ __launch_bounds__(kRetryThreads) void old_nether_retry_kernel(
-    const __grid_constant__ Launch launch, const Rule rule) {
-  survey_retry_chunks(launch, [&](const RetryChunk& chunk) {
-    CachingProbe probe(rule);
-    probe.prepare(16 * (chunk.x - 1), 16 * (chunk.z - 1), 3, 3);
-    return probe;
-  });
+  follow_leads(task, probe, launch.candidates);
 }
 
 }  // namespace dowser::clump::gpu

@@ -6,14 +6,12 @@
 #include <cstdint>
 
 #include "core/world/bedrock/columns.h"
-#include "core/world/caching_probe.h"
 #include "core/world/rules.h"
-#include "worker/clump/copy_table.h"
 #include "worker/clump/cuda/tuning.h"
 #include "worker/clump/retry_search.h"
 #include "worker/fields/bundle.h"
 
-// The ways in which a GPU draws a field: one that serves any, and three for bedrock up to 1.17.
+// The ways in which a GPU draws a field: here are near copies, and one that serves any field.
 //
 // A source makes one lane's words, row after row. It is all that the sweep knows of a field:
 //
@@ -23,6 +21,7 @@
 //   kRolled            whether a row takes so much code that the sweep should hold it only once;
 //   share(...)         fills that, once for each block;
 //   probe(...)         a probe that is exact but for retries, for the outlines;
+//   first_column(...)  optional: moves a strip's start west, by less than a lane's words;
 //   start_chunk(z)     at its start and each multiple of 16; z and x are from the windows' corners;
 //   next_row(z, words) the lane's words, set at least wherever the field is.
 namespace dowser::clump::gpu {
@@ -73,11 +72,11 @@ struct SharedJumps {
 };
 
 // Near copies: a multiply-add for each block, and a comparison for each two.
-template <class Rule>
+template <class Rule, int kWarpCount = kFewerWarps>
 class ColumnSource {
  public:
   static constexpr int kSide = Rule::kChunkSide;
-  static constexpr int kBlockWarps = kColumnWarps;
+  static constexpr int kBlockWarps = kWarpCount;
   static constexpr int kLagRows = 0;
   static constexpr int kStartRows = 2;
   static constexpr bool kRolled = true;
@@ -138,179 +137,7 @@ class ColumnSource {
   std::array<uint32_t, kWordBits> highs_;
 };
 
-// Far copies: one look-up for each word; see copy_table.h. A launch has one bundle. Open columns
-// take a second table, of the copies that are clear at the head.
-template <class Rule>
-class TableSource {
- public:
-  static constexpr int kHeights = Rule::kHeights;
-  static constexpr int kBlockWarps = kWarps;
-  static constexpr int kLagRows = 1;
-  static constexpr int kStartRows = 16;
-  static constexpr bool kRolled = false;
-  static constexpr bool kHasRetries = true;
-  static constexpr Kinship kKinship = Kinship::kFarCopies;
-
-  // One more than a chunk's columns, so that a column's bins lie in different banks.
-  static constexpr uint32_t kBinWords = 257;
-
-  struct Setup {
-    const bedrock::DrawJump* jumps;
-    uint32_t bins;
-    RowWalk::Factors factors;
-  };
-
-  // The table follows it.
-  struct Shared : SharedJumps<kHeights> {
-    uint64_t corner_seed;
-
-    __device__ uint32_t* table() { return reinterpret_cast<uint32_t*>(this + 1); }
-    __device__ const uint32_t* table() const { return reinterpret_cast<const uint32_t*>(this + 1); }
-  };
-
-  __device__ static void share(const Setup& setup, const Bundle& bundle, Shared& shared) {
-    shared.load(setup.jumps);
-    if (threadIdx.x == 0) shared.corner_seed = bedrock::chunk_seed(bundle.chunk_at(0, 0, 0));
-    __syncthreads();
-    const uint32_t offset = bundle.seed_offset(lane_index());
-    for (uint32_t bin = warp_index(); bin < setup.bins; bin += kBlockWarps) {
-      for (int column = 0; column < 256; ++column) {
-        const uint32_t shift = offset * shared.slopes[column];
-        const uint32_t word = __ballot_sync(kAllLanes, bin_may_hold(bin, setup.bins, shift));
-        if (lane_index() == 0) shared.table()[bin * kBinWords + column] = word;
-        if constexpr (kHeights == 2) {
-          const uint32_t head_shift = offset * shared.slopes[bedrock::kMaxColumns + column];
-          const uint32_t clear =
-              __ballot_sync(kAllLanes, bin_may_be_clear_at_head(bin, setup.bins, head_shift));
-          if (lane_index() == 0) shared.table()[(setup.bins + bin) * kBinWords + column] = clear;
-        }
-      }
-    }
-  }
-
-  __device__ static bedrock::UnretriedProbe<Rule> probe(const Setup&, const Shared& shared) {
-    return {shared.jumps.data()};
-  }
-
-  __device__ TableSource(const Setup& setup, const Shared& shared, const LaneView& view)
-      : setup_(setup),
-        shared_(shared),
-        x_(view.x),
-        table_address_(
-            static_cast<uint32_t>(__cvta_generic_to_shared(shared.table() + (x_ & kLaneWords)))) {
-    for (LaneWords& addresses : addresses_) {
-      for (uint32_t& address : addresses) address = table_address_;
-    }
-  }
-
-  __device__ __forceinline__ void start_chunk(int32_t z) {
-    const uint64_t start =
-        (shared_.corner_seed + bedrock::chunk_seed({x_ >> 4, z >> 4})) ^ java::kMultiplier;
-#pragma unroll
-    for (int height = 0; height < kHeights; ++height) {
-      walks_[height] =
-          RowWalk(&shared_.jumps[height * bedrock::kMaxColumns + (x_ & kLaneWords)], start);
-    }
-  }
-
-  // Addresses are worked out a row ahead, so that no load waits for its own.
-  __device__ __forceinline__ void next_row(int32_t z, LaneWords& words) {
-#pragma unroll
-    for (int height = 0; height < kHeights; ++height) {
-      const uint32_t row = table_address_ + 4 * (height * setup_.bins * kBinWords + 16 * (z & 15));
-      LaneWords& addresses = addresses_[height];
-#pragma unroll
-      for (int i = 0; i < kLaneWords; ++i) {
-        words[i] = (height == 0 ? kAllLanes : words[i]) & load_shared(addresses[i] + 4 * i);
-        addresses[i] =
-            bin_address(walks_[height].phase(setup_.factors, i), setup_.bins, 4 * kBinWords, row);
-      }
-      walks_[height].next_row(setup_.factors);
-    }
-  }
-
- private:
-  // In PTX, since nvcc never finishes on a pointer made from an address that the loop carries.
-  __device__ __forceinline__ static uint32_t load_shared(uint32_t address) {
-    uint32_t word;
-    asm("ld.shared.u32 %0, [%1];" : "=r"(word) : "r"(address));
-    return word;
-  }
-
-  const Setup& setup_;
-  const Shared& shared_;
-  int32_t x_;
-  uint32_t table_address_;  // In bytes, as bin_address() and load_shared() take it.
-  std::array<RowWalk, kHeights> walks_;
-  std::array<LaneWords, kHeights> addresses_;  // Of the next row's words, but for their columns.
-};
-
 struct NothingShared {};
-
-// Each column depends on those before it, so the two lanes of a chunk walk its whole row for half
-// the windows each, and then swap halves. Strips must start on a chunk's edge.
-template <class Rule>
-class OldNetherSource {
- public:
-  static constexpr int kBlockWarps = kWarps;
-  static constexpr int kLagRows = 0;
-  static constexpr int kStartRows = 16;
-  static constexpr bool kRolled = true;
-  static constexpr bool kHasRetries = true;
-  static constexpr Kinship kKinship = Kinship::kNone;
-
-  using Setup = Rule;
-  using Shared = NothingShared;
-
-  __device__ static void share(const Setup&, const Bundle&, Shared&) {}
-  __device__ static CachingProbe<Rule> probe(const Rule& rule, const Shared&) {
-    return CachingProbe(rule);
-  }
-
-  __device__ OldNetherSource(const Setup& setup, const Shared&, const LaneView& view)
-      : view_(view), roof_(setup.is_roof()) {}
-
-  __device__ __forceinline__ void start_chunk(int32_t z) {
-    for (int i = 0; i < kHalf; ++i) {
-      const int window = second_lane() ? kHalf + i : i;
-      states_[i] = bedrock::old_nether_first_state(view_.bundle.chunk_at(window, view_.x, z));
-    }
-  }
-
-  __device__ __forceinline__ void next_row(int32_t, LaneWords& words) {
-    words = {};  // The first lane's columns in the low halves, the second's in the high.
-#pragma unroll 1
-    for (int i = kHalf - 1; i >= 0; i -= 2) {
-      // Two windows at a time, since each waits on its own multiplications.
-      uint32_t bits = 0;
-      std::array<bedrock::WalkState, 2> states{states_[i - 1], states_[i]};
-#pragma unroll 1
-      for (int x = 0; x < 16; ++x) {
-        bits |= (bedrock::next_old_nether_column(states[0], roof_, Rule::kSweptDepth) +
-                 2 * bedrock::next_old_nether_column(states[1], roof_, Rule::kSweptDepth))
-                << (2 * x);
-      }
-      states_[i - 1] = states[0];
-      states_[i] = states[1];
-#pragma unroll
-      for (int x = 0; x < kLaneWords; ++x) words[x] = 4 * words[x] + ((bits >> (2 * x)) & 0x30003);
-    }
-#pragma unroll
-    for (uint32_t& word : words) {
-      word =
-          __byte_perm(word, __shfl_xor_sync(kAllLanes, word, 1), second_lane() ? 0x3276 : 0x5410);
-    }
-  }
-
- private:
-  static constexpr int kHalf = kWordBits / 2;
-
-  __device__ bool second_lane() const { return (view_.x & kLaneWords) != 0; }
-
-  LaneView view_;
-  bool roof_;
-  std::array<bedrock::WalkState, kHalf> states_;
-};
 
 // The windows share their x, so a lane keeps its columns' terms, and each lane works out one
 // window's terms for the row.

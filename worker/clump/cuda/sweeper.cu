@@ -6,8 +6,11 @@
 #include <vector>
 
 #include "core/finders/clump/drawing.h"
+#include "worker/clump/cuda/far_source.cuh"
 #include "worker/clump/cuda/hashed_source.cuh"
 #include "worker/clump/cuda/kernels.cuh"
+#include "worker/clump/cuda/retry_kernels.cuh"
+#include "worker/clump/cuda/sheet_source.cuh"
 #include "worker/clump/cuda/tabled_source.cuh"
 #include "worker/clump/engines.h"
 #include "worker/device/cuda/device.h"
@@ -24,7 +27,7 @@ using namespace gpu;
 using cuda::DeviceBuffer;
 
 // The first counters; after them comes one for the strips of each launch.
-enum Counter { kCandidateCount, kRetryChunkCount, kFirstStripCounter };
+enum Counter { kCandidateCount, kRetryChunkCount, kSurveyedChunkCount, kFirstStripCounter };
 
 int least_table_steps(const Field& field) {
   return field.is_open() ? kLeastOpenTableSteps : kLeastTableSteps;
@@ -35,6 +38,7 @@ struct SweeperOptions {
   size_t capacity;
   int most_steps = kMaxSteps;
   bool by_any_rule = false;
+  int most_copies_in_parts = kMostPartCopies;
 };
 
 class CudaSweeper final : public Sweeper {
@@ -51,45 +55,29 @@ class CudaSweeper final : public Sweeper {
         tables_(field_),
         bedrock_table_(std::move(bedrock_table)),
         retry_chunks_(drawing_ == Drawing::kByCell ? 0 : options.capacity),
+        surveyed_chunks_(draws_copies(field_) ? options.capacity : 0),
         candidates_(options.capacity) {}
 
   double speed_up() const override { return bedrock_table_.words() != nullptr ? kTableSpeedUp : 1; }
+
+  bool gains_by_far_copies(uint32_t least_size) const override {
+    return far_copies_ && steps_at(least_size) >= least_table_steps(field_);
+  }
 
   std::optional<std::vector<Candidate>> sweep(std::span<const Bundle> bundles, uint32_t least_size,
                                               Monitor& monitor) override {
     device_.make_current();
     bedrock_table_.fill(monitor);
-    const int steps = std::min(steps_for(least_size), options_.most_steps);
-    const bool by_table = far_copies_ && steps >= least_table_steps(field_);
-    const size_t launches = by_table ? bundles.size() : 1;
-    const int32_t width = drawing_ == Drawing::kChunkWalks ? kStripWidth / 16 * 16 : kStripWidth;
-    const StripShape shape = shorten({width, kStripHeight}, bundles,
-                                     launches * multiprocessors_ * kWarps * kStripsPerWarp);
-    host_first_strips_ = count_strips(bundles, shape);
-    bundles_.send(bundles);
-    first_strips_.send(host_first_strips_);
-    counters_.reserve(kFirstStripCounter + launches);
-    counters_.zero();
-
-    const Launch launch{.bundles = bundles_.data(),
-                        .first_strips = first_strips_.data(),
-                        .first_bundle = 0,
-                        .end_bundle = static_cast<uint32_t>(bundles.size()),
-                        .shape = shape,
-                        .steps = steps,
-                        .least_size = least_size,
-                        .retry_scan = {tables_.view().retries, last_step()},
-                        .strips_taken = counters_.data() + kFirstStripCounter,
-                        .retry_chunks = list_in(retry_chunks_, kRetryChunkCount),
-                        .candidates = list_in(candidates_, kCandidateCount)};
+    const Launcher launcher{*this, bundles, least_size};
     if (bedrock_table_.words() != nullptr) {
       held_rows_.reserve(size_t{multiprocessors_} * kWarps * TabledSource::kHeldRows *
                          TabledSource::kRowWords);
-      launch_sweep<TabledSource>(launch, {bedrock_table_.words(), held_rows_.data()});
+      launch_sweep<TabledSource>(send(bundles, least_size),
+                                 {bedrock_table_.words(), held_rows_.data()});
     } else if (options_.by_any_rule) {
-      launch_sweep<CellSource<AnyRule>>(launch, AnyRule(field_, tables_.view()));
+      launcher.by_cell(AnyRule(field_, tables_.view()));
     } else {
-      visit_drawing(field_, tables_.view(), Launcher{*this, launch, by_table});
+      visit_drawing(field_, tables_.view(), launcher);
     }
 
     const std::vector<uint32_t> counts = counters_.download(kFirstStripCounter);
@@ -97,48 +85,92 @@ class CudaSweeper final : public Sweeper {
         counts[kRetryChunkCount] > retry_chunks_.size()) {
       return std::nullopt;
     }
-    return candidates_.download(counts[kCandidateCount]);
+    std::vector<Candidate> candidates = candidates_.download(counts[kCandidateCount]);
+    // A window only tells the seed. Where there is none, the bundles may have been cut anew.
+    if (!field_.seeded()) {
+      for (Candidate& candidate : candidates) candidate.window = 0;
+    }
+    return candidates;
   }
 
  private:
-  // Where the sweep knows of no retries, a second kernel searches around them.
+  // Where the sweep knows of no retries, other kernels search around them.
   struct Launcher {
     CudaSweeper& sweeper;
-    const Launch& launch;
-    bool by_table;
+    std::span<const Bundle> bundles;
+    uint32_t least_size;
 
     template <class Rule>
     void by_cell(const Rule& rule) const {
-      sweeper.launch_sweep<CellSource<Rule>>(launch, rule);
+      sweeper.launch_sweep<CellSource<Rule>>(sweeper.send(bundles, least_size), rule);
     }
 
     template <DrawsHalves Rule>
     void by_cell(const Rule& rule) const {
-      sweeper.launch_sweep<HashedSource<Rule>>(launch, rule);
+      using Source = HashedSource<Rule>;
+      sweeper.launch_sweep<Source>(sweeper.send(bundles, least_size, 1, Source::kWidth), rule);
     }
 
     template <class Rule>
     void chunk_walks(const Rule& rule) const {
-      sweeper.launch_sweep<OldNetherSource<Rule>>(launch, rule);
-      survey_retries(cuda::kernel<old_nether_retry_kernel<Rule>>(), rule);
+      const Sheets sheets(bundles, sweeper.sheet_chunks());
+      const Launch launch = sweeper.send(sheets.bundles, least_size, sheets.count());
+      sweeper.launch_sheet_sweeps(launch, sheets, rule.is_roof());
+      survey_retries(cuda::kernel<old_nether_retry_kernel<Rule>>(), launch, rule);
     }
 
     template <class Rule>
     void copies(const Rule& rule) const {
-      if (!by_table) {
-        sweeper.launch_sweep_of_copies(launch, rule);
-      } else if constexpr (Rule::kChunkSide == 16) {
-        sweeper.launch_table_sweeps(launch, rule);
+      const Launch launch = sweep_copies(rule);
+      survey_retries(cuda::kernel<sift_retries_kernel<Rule>>(), launch, rule);
+      survey_retries(cuda::kernel<column_retry_kernel<Rule>>(), launch, rule);
+    }
+
+    template <class Rule>
+    Launch sweep_copies(const Rule& rule) const {
+      if constexpr (Rule::kChunkSide == 16) {
+        if (sweeper.gains_by_far_copies(least_size) && std::ranges::all_of(bundles, are_far_copies))
+          return sweeper.launch_far_sweeps(bundles, least_size, rule);
       }
-      survey_retries(cuda::kernel<column_retry_kernel<Rule>>(), rule);
+      const Launch launch = sweeper.send(bundles, least_size);
+      sweeper.launch_sweep_of_copies(launch, rule);
+      return launch;
     }
 
     template <class Kernel, class Rule>
-    void survey_retries(Kernel kernel, const Rule& rule) const {
+    void survey_retries(Kernel kernel, const Launch& launch, const Rule& rule) const {
       kernel.launch("search around retries", {16 * sweeper.multiprocessors_, kRetryThreads}, launch,
                     rule);
     }
   };
+
+  int steps_at(uint32_t least_size) const {
+    return std::min(steps_for(least_size), options_.most_steps);
+  }
+
+  // Readies the device for so many launches, and gives the one that would sweep all the bundles.
+  Launch send(std::span<const Bundle> bundles, uint32_t least_size, size_t launches = 1,
+              int32_t strip_width = kStripWidth) {
+    const StripShape shape = shorten({strip_width, kStripHeight}, bundles,
+                                     launches * multiprocessors_ * kWarps * kStripsPerWarp);
+    host_first_strips_ = count_strips(bundles, shape);
+    bundles_.send(bundles);
+    first_strips_.send(host_first_strips_);
+    counters_.reserve(kFirstStripCounter + launches);
+    counters_.zero();
+    return {.bundles = bundles_.data(),
+            .first_strips = first_strips_.data(),
+            .first_bundle = 0,
+            .end_bundle = static_cast<uint32_t>(bundles.size()),
+            .shape = shape,
+            .steps = steps_at(least_size),
+            .least_size = least_size,
+            .retry_scan = {tables_.view().retries, last_step()},
+            .strips_taken = counters_.data() + kFirstStripCounter,
+            .retry_chunks = list_in(retry_chunks_, kRetryChunkCount),
+            .surveyed_chunks = list_in(surveyed_chunks_, kSurveyedChunkCount),
+            .candidates = list_in(candidates_, kCandidateCount)};
+  }
 
   // How far a chunk's generator goes, where retries are searched for apart.
   uint32_t last_step() const {
@@ -170,7 +202,7 @@ class CudaSweeper final : public Sweeper {
 
   // The numbers of steps at which long searches spend their time have kernels of their own.
   void launch_sweep_of_copies(Launch launch, const bedrock::ColumnRule<16>& rule) {
-    using Source = ColumnSource<bedrock::ColumnRule<16>>;
+    using Source = ColumnSource<bedrock::ColumnRule<16>, kWarps>;
     launch.steps = std::min(launch.steps, 9);  // A tenth saves less than it costs here.
     switch (launch.steps) {
       case 9:
@@ -182,31 +214,68 @@ class CudaSweeper final : public Sweeper {
       case 6:
         return launch_sweep<Source, 6>(launch, rule.jumps);
       default:
-        return launch_sweep<Source>(launch, rule.jumps);
+        return launch_sweep<ColumnSource<bedrock::ColumnRule<16>>>(launch, rule.jumps);
     }
   }
 
-  // Each bundle has its own table, with as many bins as shared memory holds.
+  // Each bundle has a table and a launch of its own.
   template <class Rule>
-  void launch_table_sweeps(Launch launch, const Rule& rule) {
-    using Source = TableSource<Rule>;
-    constexpr size_t kBinBytes = Rule::kHeights * Source::kBinWords * sizeof(uint32_t);
-    const size_t bins = (shared_bytes_ - sizeof(BlockShared<Source>)) / kBinBytes;
-    const typename Source::Setup setup{rule.jumps, std::min<uint32_t>(bins, kMostBins),
-                                       RowWalk::Factors::of(rule.schedule)};
-    const size_t table_bytes = setup.bins * kBinBytes;
-    for (const uint32_t end = launch.end_bundle; launch.first_bundle < end;
-         ++launch.first_bundle, ++launch.strips_taken) {
+  Launch launch_far_sweeps(std::span<const Bundle> whole, uint32_t least_size, const Rule& rule) {
+    const auto [bundles, part_copies] =
+        in_parts(whole, Rule::kHeights == 2 ? 0 : options_.most_copies_in_parts);
+    Launch launch = send(bundles, least_size, bundles.size());
+    launch.far_retries = far_retries_.view();
+    for (const int copies : part_copies) {
       launch.end_bundle = launch.first_bundle + 1;
       if constexpr (Rule::kHeights == 2) {
         launch.steps = std::min(launch.steps, 5);  // Hardly an open column is left after these.
-        if (launch.steps == 4) launch_sweep<Source, 4>(launch, setup, table_bytes);
-        if (launch.steps == 5) launch_sweep<Source, 5>(launch, setup, table_bytes);
+        launch_far_sweep<FarSource<Rule>, 4, 5>(launch, rule, copies);
+      } else if (copies == 0) {
+        launch_far_sweep<FarSource<Rule>, 8, 9, 10>(launch, rule, copies);
       } else {
-        if (launch.steps == 8) launch_sweep<Source, 8>(launch, setup, table_bytes);
-        if (launch.steps == 9) launch_sweep<Source, 9>(launch, setup, table_bytes);
-        if (launch.steps == 10) launch_sweep<Source, 10>(launch, setup, table_bytes);
+        launch_far_sweep<FarSource<Rule, 2>, 8, 9, 10>(launch, rule, copies);
       }
+      ++launch.first_bundle;
+      ++launch.strips_taken;
+    }
+    return launch;
+  }
+
+  // The table has as many bins as shared memory holds.
+  template <class Source, int... kSteps, class Rule>
+  void launch_far_sweep(const Launch& launch, const Rule& rule, int part_copies) {
+    constexpr size_t kBinBytes = Rule::kHeights * Source::kBinWords * sizeof(uint32_t);
+    const size_t bins = (shared_bytes_ - sizeof(BlockShared<Source>)) / kBinBytes;
+    const typename Source::Setup setup{rule.jumps, std::min<uint32_t>(bins, kMostBins),
+                                       1U << part_copies, RowWalk::Factors::of(rule.schedule)};
+    ((launch.steps == kSteps ? launch_sweep<Source, kSteps>(launch, setup, setup.bins * kBinBytes)
+                             : void()),
+     ...);
+  }
+
+  uint32_t sheet_chunks() {
+    if (sheet_bytes_ == 0)
+      sheet_bytes_ = std::min<size_t>(kMostSheetBytes, device_.free_memory_bytes() / 8);
+    return static_cast<uint32_t>(sheet_bytes_ / sizeof(uint32_t) / SheetPart::kChunkWords);
+  }
+
+  void launch_sheet_sweeps(Launch launch, const Sheets& sheets, bool is_roof) {
+    const auto draw = field_.is_open()
+                          ? cuda::kernel<draw_sheet_kernel<NetherLayer::kOpenColumns>>()
+                      : is_roof ? cuda::kernel<draw_sheet_kernel<NetherLayer::kRoof>>()
+                                : cuda::kernel<draw_sheet_kernel<NetherLayer::kFloor>>();
+    constexpr NetherWalk::Factors kFactors = NetherWalk::factors();
+    first_chunks_.send(sheets.first_chunks);
+    sheet_.reserve(size_t{std::min(sheet_chunks(), sheets.first_chunks.back())} *
+                   SheetPart::kChunkWords);
+    for (size_t sheet = 0; sheet < sheets.count(); ++sheet, ++launch.strips_taken) {
+      launch.first_bundle = sheets.first_bundles[sheet];
+      launch.end_bundle = sheets.first_bundles[sheet + 1];
+      const auto blocks = static_cast<uint32_t>(ceil_div(sheets.chunks_in(sheet), kDrawWarps));
+      draw.launch("draw the nether", {blocks, kDrawWarps * kWarpLanes},
+                  {launch.bundles + launch.first_bundle, first_chunks_.data() + launch.first_bundle,
+                   launch.end_bundle - launch.first_bundle, sheet_.data(), kFactors});
+      launch_sweep<SheetSource>(launch, sheet_.data());
     }
   }
 
@@ -218,7 +287,9 @@ class CudaSweeper final : public Sweeper {
   uint32_t multiprocessors_;
   size_t shared_bytes_;
   DeviceTables<DeviceBuffer> tables_;
+  DeviceFarRetries<DeviceBuffer> far_retries_;
   BedrockTable bedrock_table_;
+  size_t sheet_bytes_ = 0;
 
   std::vector<uint32_t> host_first_strips_;
   DeviceBuffer<Bundle> bundles_;
@@ -226,13 +297,17 @@ class CudaSweeper final : public Sweeper {
   DeviceBuffer<uint32_t> counters_;
   DeviceBuffer<WarpScratch> scratch_;
   DeviceBuffer<uint32_t> held_rows_;
+  DeviceBuffer<uint32_t> first_chunks_;
+  DeviceBuffer<uint32_t> sheet_;
   DeviceBuffer<RetryChunk> retry_chunks_;
+  DeviceBuffer<RetryChunk> surveyed_chunks_;
   DeviceBuffer<Candidate> candidates_;
 };
 
-template <int kMostSteps, bool kByAnyRule = false, bool kTabled = false>
+template <int kMostSteps, bool kByAnyRule = false, bool kTabled = false, bool kInParts = false>
 std::unique_ptr<Engine> make_detour(const Plan& any_plan, const CudaDevice& device) {
-  constexpr SweeperOptions kOptions{4096, kMostSteps, kByAnyRule};
+  constexpr SweeperOptions kOptions{4096, kMostSteps, kByAnyRule,
+                                    kInParts ? kWordBits : kMostPartCopies};
   const auto& plan = dynamic_cast<const ClumpPlan&>(any_plan);
   BedrockTable table = kTabled ? BedrockTable::around(plan.scope().area.bounds()) : BedrockTable();
   return make_finder(plan, Backend::kCuda,
@@ -259,6 +334,11 @@ std::vector<Detour> cuda_detours(const Plan& any_plan) {
   for (int steps = far ? least_table_steps(field) : 5; steps < steps_for(least_size); ++steps) {
     detours.push_back({"with " + std::to_string(steps) + (far ? " steps in far copies" : " steps"),
                        kMakers[steps - kFewestSteps]});
+  }
+  if (far && !field.is_open()) {
+    detours.push_back({"with 8 steps in two parts", make_detour<8, false, false, true>});
+    detours.push_back({"with 9 steps in two parts", make_detour<9, false, false, true>});
+    detours.push_back({"with 10 steps in two parts", make_detour<10, false, false, true>});
   }
   return detours;
 }

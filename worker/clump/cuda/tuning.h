@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "worker/device/cuda/lanes.h"
@@ -15,7 +16,7 @@ inline constexpr int kStripHeight = 2048;
 
 // One block runs on each multiprocessor, with as many warps as its registers allow.
 inline constexpr int kWarps = 12;
-inline constexpr int kColumnWarps = 8;  // These also keep a number for each window.
+inline constexpr int kFewerWarps = 8;  // For near copies at any number of steps.
 
 // Strips are made shorter until each warp gets this many, so that all end at about the same time.
 inline constexpr int kStripsPerWarp = 16;
@@ -25,7 +26,7 @@ inline constexpr int kStripsPerWarp = 16;
 inline constexpr int kLaneRows = 96;
 
 // Survivors, and leads, that a warp gathers before it follows them.
-inline constexpr int kGatheredSurvivors = 4096;
+inline constexpr int kGatheredSurvivors = 2048;
 inline constexpr int kGatheredLeads = 1024;
 
 // Below this many steps, the table's extra survivors cost more than the table saves.
@@ -35,5 +36,9 @@ inline constexpr int kLeastOpenTableSteps = 4;
 inline constexpr double kTableSpeedUp = 40;  // Of Bedrock Edition.
 
 inline constexpr int kRetryThreads = 128;
+inline constexpr int kDrawWarps = 8;
+
+// Enough of the old nether to give each warp a few strips.
+inline constexpr size_t kMostSheetBytes = size_t{1} << 30;
 
 }  // namespace dowser::clump::gpu

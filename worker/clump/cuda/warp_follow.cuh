@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <utility>
 
@@ -15,81 +16,65 @@ namespace dowser::clump::gpu {
 // Turns a lane's noted rows into single survivors, a row at a time.
 class Gatherer {
  public:
-  __device__ Gatherer(const StripTask& task, const SweptRows& swept)
-      : task_(task), swept_(swept), next_(load(0)), after_next_(load(1)) {}
+  __device__ Gatherer(StripTask& task, const SweptRows& swept)
+      : task_(task), swept_(swept), rows_{load(0), load(1), load(2)} {}
 
   __device__ bool any_left() const { return __any_sync(kAllLanes, slot_ < swept_.row_count); }
 
-  // Lists those of each lane's next row after `count` others, and returns the new count.
-  __device__ __forceinline__ uint32_t gather(uint32_t count) {
-    const SurvivorRow row = next_;
-    next_ = after_next_;
-    after_next_ = load(++slot_ + 1);
-    const int32_t z = row.z - task_.steps;
+  // Lists those of each lane's next row, by the remnants that they may be the anchors of.
+  __device__ __forceinline__ void gather() {
+    const int32_t noted_z = rows_[0].z();
+    const int32_t z = noted_z - task_.steps;
     const uint32_t counted = task_.first_row <= z && z < swept_.end_row ? task_.used_windows() : 0;
-    LaneWords words = row.words();
-    uint32_t own_count = 0;
-    for (uint32_t& word : words) own_count += __popc(word &= counted);
+    Words words = rows_[0].words();
+    Words south = words_if(rows_[1].z() == noted_z + 1, rows_[1].words());
+    const Words second_south = words_if(rows_[2].z() == noted_z + 2, rows_[2].words());
+    const Words north = words_if(z == last_z_ + 1 && z > task_.first_row, last_words_);
+    rows_ = {rows_[1], rows_[2], load(++slot_ + 2)};
 
-    uint32_t end = own_count;  // Of this lane's and those of the lanes before it.
-    for (int distance = 1; distance < kWarpLanes; distance *= 2) {
-      const uint32_t earlier = __shfl_up_sync(kAllLanes, end, distance);
-      if (lane_index() >= distance) end += earlier;
-    }
-
-    // A neighbour in another lane, or in a row that may not have been swept, counts as a survivor.
-    const LaneWords south = next_.words();
-    const uint32_t south_adjoins = next_.z == row.z + 1 ? kAllLanes : 0;
-    const uint32_t south_unknown = z + 1 == swept_.end_row ? kAllLanes : 0;
-    const uint32_t north_adjoins = z == last_z_ + 1 ? kAllLanes : 0;
-    PackedSurvivor* next = &task_.scratch->survivors[count + end - own_count];
+    // Nothing is known of rows that may not have been swept, or of the last lane's words.
+    const uint32_t unsure = z == task_.first_row || z + 2 >= swept_.end_row ? kAllLanes : 0;
+    if (lane_index() == kWarpLanes - 2) words[kLaneWords] = south[kLaneWords] = kAllLanes;
 #pragma unroll
     for (int i = 0; i < kLaneWords; ++i) {
-      const uint32_t east = i + 1 < kLaneWords ? words[i + 1] : kAllLanes;
-      const uint32_t linked = east | (south[i] & south_adjoins) | south_unknown;
-      const uint32_t covered = last_words_[i] & north_adjoins;
-      for (uint32_t left = words[i]; left != 0; left &= left - 1) {
-        const int window = lowest_bit(left);
-        *next++ = PackedSurvivor::at(lane_index() * kLaneWords + i, z - task_.strip.z0,
-                                     (linked >> window) & 1, (covered >> window) & 1, window);
-      }
+      const SurvivorsAround around{.east = words[i + 1],
+                                   .south = south[i],
+                                   .north_east = north[i + 1],
+                                   .south_east = south[i + 1],
+                                   .second_east = i + 1 < kLaneWords ? words[i + 2] : kAllLanes,
+                                   .second_south = second_south[i]};
+      for_each_bit(words[i] & counted, [&](uint32_t window) {
+        const auto has = [&](uint32_t bits) { return (bits >> window & 1) != 0; };
+        const Remnant remnant = has(around.may_be_long() | unsure) ? kLong
+                                : has(around.not_lone())           ? kShort
+                                                                   : kLone;
+        task_.add_survivor(remnant, PackedSurvivor::at(lane_index() * kLaneWords + i,
+                                                       z - task_.strip.z0, has(north[i]), window));
+      });
     }
     last_words_ = words;
     last_z_ = z;
-    return count + __shfl_sync(kAllLanes, end, kWarpLanes - 1);
   }
 
  private:
+  using Words = std::array<uint32_t, kLaneWords + 1>;
+
+  __device__ static Words words_if(bool adjoins, Words words) {
+    for (uint32_t& word : words) word = adjoins ? word : 0;
+    return words;
+  }
+
   __device__ SurvivorRow load(int slot) const {
     return slot < swept_.row_count ? task_.scratch->rows[slot][lane_index()] : SurvivorRow{};
   }
 
-  const StripTask& task_;
+  StripTask& task_;
   SweptRows swept_;
-  SurvivorRow next_;
-  SurvivorRow after_next_;  // Loaded early, so that nothing waits for it.
+  std::array<SurvivorRow, 3> rows_;  // The next ones.
   int slot_ = 0;
   int32_t last_z_ = 0;
-  LaneWords last_words_{};
+  Words last_words_{};
 };
-
-// Such a probe is dear until it has loaded the chunks around a survivor.
-template <CellProbe Probe>
-inline constexpr bool kLoadsChunks = requires(Probe probe) {
-  probe.prepare(0, 0, 1, 1);
-};
-
-template <CellProbe Probe>
-__device__ __forceinline__ Lead lead_of(const StripTask& task, Probe& probe,
-                                        PackedSurvivor packed) {
-  const Window& place = task.bundle->windows[packed.window()];
-  const Survivor survivor{place.x + task.strip.x0 + packed.x(),
-                          place.z + task.strip.z0 + packed.z(), packed.linked(), packed.covered()};
-  if constexpr (kLoadsChunks<Probe>) probe.prepare(survivor.x - 1, survivor.z - 12, 2, 3);
-  const uint32_t anchors = possible_anchors(probe, place.key, task.bundle->owned(packed.window()),
-                                            survivor, task.steps, task.least_size);
-  return {survivor.x, survivor.z, anchors, packed.window()};
-}
 
 // One lane's walks from each anchor of a lead.
 class Pursuit {
@@ -97,7 +82,8 @@ class Pursuit {
   Pursuit() = default;
 
   __device__ Pursuit(const StripTask& task, const Lead& lead)
-      : lead_(lead), key_(task.bundle->windows[lead.window].key) {}
+      : lead_(lead),
+        key_(task.bundles[lead.window / kWordBits].windows[lead.window % kWordBits].key) {}
 
   __device__ bool idle() const { return lead_.anchors == 0; }
 
@@ -106,10 +92,8 @@ class Pursuit {
                                           const OutputList<Candidate>& candidates) {
     const int32_t anchor_z = lead_.z + lowest_bit(lead_.anchors);
     if (!walk_.advance(probe, key_, lead_.x, anchor_z)) return;
-    if (walk_.most_size() >= task.least_size) {
-      candidates.add(
-          {lead_.x, anchor_z, walk_.most_size(), task.bundle_index * kWordBits + lead_.window});
-    }
+    if (walk_.most_size() >= task.least_size)
+      candidates.add({lead_.x, anchor_z, walk_.most_size(), lead_.window});
     lead_.anchors &= lead_.anchors - 1;
     walk_ = {};
   }
@@ -125,64 +109,104 @@ __device__ inline uint32_t rank_among(uint32_t lanes) {
 }
 
 // Walks differ much in length, so a lane that has finished takes another lead while others go on.
+// The next 32 leads wait in the warp's registers, one to a lane.
 template <CellProbe Probe>
-__device__ __forceinline__ void follow_leads(const StripTask& task, Probe& probe, uint32_t count,
+__device__ __forceinline__ void follow_leads(StripTask& task, Probe& probe,
                                              const OutputList<Candidate>& candidates) {
-  const auto load = [&](uint32_t index) {
-    return index < count ? task.scratch->leads[index] : Lead{};
+  __syncwarp();
+  const uint32_t count = uniform(task.lead_count);
+  const auto load = [&](uint32_t first) {
+    return task.scratch->leads[min(first + lane_index(), count)];
   };
   Pursuit pursuit;
-  Lead next = load(lane_index());  // Loaded early, so that nothing waits for it.
-  uint32_t taken = kWarpLanes;
-  while (__any_sync(kAllLanes, !pursuit.idle() || next.anchors != 0)) {
+  Lead waiting = load(0);
+  for (uint32_t taken = 0; __any_sync(kAllLanes, taken < count || !pursuit.idle());) {
     const uint32_t idle = __ballot_sync(kAllLanes, pursuit.idle());
-    if (pursuit.idle()) {
-      pursuit = Pursuit(task, next);
-      next = load(taken + rank_among(idle));
-    }
+    const uint32_t rank = rank_among(idle);
+    const Lead lead{__shfl_sync(kAllLanes, waiting.x, rank),
+                    __shfl_sync(kAllLanes, waiting.z, rank),
+                    __shfl_sync(kAllLanes, waiting.anchors, rank),
+                    __shfl_sync(kAllLanes, waiting.window, rank)};
+    if (pursuit.idle() && taken + rank < count) pursuit = Pursuit(task, lead);
     taken += __popc(idle);
-    __syncwarp();
+    waiting = load(taken);
     if (!pursuit.idle()) pursuit.advance(task, probe, candidates);
   }
+  __syncwarp();
+  task.lead_count = 0;
+  __syncwarp();
 }
 
-template <CellProbe Probe>
-__device__ __forceinline__ void follow_survivors(const StripTask& task, Probe& probe,
-                                                 uint32_t count,
-                                                 const OutputList<Candidate>& candidates) {
-  uint32_t lead_count = 0;
-  const PackedSurvivor* survivors = &task.scratch->survivors[lane_index()];
+// Hands each lane a survivor of that list at a time, and whether there was one left for it.
+template <class Use>
+__device__ __forceinline__ void take_survivors(StripTask& task, Remnant remnant, Use use) {
+  __syncwarp();
+  const uint32_t count = uniform(task.survivor_counts[remnant]);
+  const PackedSurvivor* survivors = &task.scratch->survivors[remnant][lane_index()];
   PackedSurvivor next = survivors[0];
   for (uint32_t first = 0; first < count; first += kWarpLanes) {
-    const PackedSurvivor survivor = std::exchange(next, survivors[first + kWarpLanes]);
-    const Lead lead = first + lane_index() < count ? lead_of(task, probe, survivor) : Lead{};
-    if constexpr (kLoadsChunks<Probe>) {
-      // The lane that has the chunks walks in them.
-      for (Pursuit pursuit(task, lead); __any_sync(kAllLanes, !pursuit.idle());) {
-        if (!pursuit.idle()) pursuit.advance(task, probe, candidates);
-      }
-    } else {
-      const uint32_t leading = __ballot_sync(kAllLanes, lead.anchors != 0);
-      if (lead.anchors != 0) task.scratch->leads[lead_count + rank_among(leading)] = lead;
-      lead_count += __popc(leading);
-      if (lead_count < kGatheredLeads && first + kWarpLanes < count) continue;
-      __syncwarp();
-      follow_leads(task, probe, lead_count, candidates);
-      __syncwarp();
-      lead_count = 0;
-    }
+    use(std::exchange(next, survivors[first + kWarpLanes]), first + lane_index() < count);
+    __syncwarp();
   }
 }
 
+__device__ inline Survivor unpack(const StripTask& task, PackedSurvivor packed) {
+  const Window& place = task.bundle->windows[packed.window()];
+  return {place.x + task.strip.x0 + packed.x(), place.z + task.strip.z0 + packed.z(),
+          packed.covered()};
+}
+
 template <CellProbe Probe>
-__device__ __forceinline__ void follow_rows(const StripTask& task, const SweptRows& swept,
-                                            Probe probe, const OutputList<Candidate>& candidates) {
+__device__ __forceinline__ void follow_survivors(StripTask& task, Probe& probe,
+                                                 const OutputList<Candidate>& candidates) {
+  // The few small remnants whose triangles are full enough join the long ones.
+#pragma unroll 1
+  for (int extent = kLone; extent < kLong; ++extent) {
+    take_survivors(task, static_cast<Remnant>(extent), [&](PackedSurvivor packed, bool is_one) {
+      if (!is_one) return;
+      const Survivor corner = unpack(task, packed);
+      if (may_fill_triangle(probe, task.bundle->windows[packed.window()].key, corner.x, corner.z,
+                            task.steps + 1 + extent, task.least_size)) {
+        task.add_survivor(kLong, packed);
+      }
+    });
+  }
+  take_survivors(task, kLong, [&](PackedSurvivor packed, bool is_one) {
+    const uint32_t window = packed.window();
+    const Survivor survivor = unpack(task, packed);
+    const uint32_t anchors =
+        is_one ? possible_anchors(probe, task.bundle->windows[window].key,
+                                  task.bundle->owned(window), survivor, task.steps)
+               : 0;
+    const uint32_t first = task.lead_count;
+    const uint32_t leading = __ballot_sync(kAllLanes, anchors != 0);
+    if (anchors != 0) {
+      task.scratch->leads[first + rank_among(leading)] = {survivor.x, survivor.z, anchors,
+                                                          task.bundle_index * kWordBits + window};
+    }
+    const uint32_t count = uniform(first + __popc(leading));
+    __syncwarp();
+    task.lead_count = count;
+    if (count >= kGatheredLeads) follow_leads(task, probe, candidates);
+  });
+  task.survivor_counts = {};
+  __syncwarp();
+}
+
+// Leads are left until there are enough to keep all lanes busy.
+template <CellProbe Probe>
+__device__ __forceinline__ void follow_rows(StripTask& task, const SweptRows& swept, Probe probe,
+                                            const OutputList<Candidate>& candidates) {
+  const auto has_room = [&] {
+    __syncwarp();
+    const auto [lone, short_ones, long_ones] = task.survivor_counts;
+    return __all_sync(kAllLanes, lone + short_ones + long_ones < kGatheredSurvivors);
+  };
   for (Gatherer gatherer(task, swept); gatherer.any_left();) {
-    uint32_t count = 0;
-    while (count < kGatheredSurvivors && gatherer.any_left()) count = gatherer.gather(count);
-    __syncwarp();
-    follow_survivors(task, probe, count, candidates);
-    __syncwarp();
+    do {
+      gatherer.gather();
+    } while (has_room() && gatherer.any_left());
+    follow_survivors(task, probe, candidates);
   }
 }
 

@@ -114,33 +114,37 @@ __device__ __forceinline__ void feed_two_rows(Source& source, int32_t z, Shrinke
 // Sweeps to the strip's end, or until a lane might not have room for 16 more rows. Here and in what
 // follows the rows, loops end on a vote, from which the compiler sees that the warp stays whole.
 template <int kSteps, class Source>
-__device__ __forceinline__ SweptRows sweep_rows(const StripTask& task, Source& source) {
+__device__ __forceinline__ SweptRows sweep_rows(const StripTask& task, Source& source,
+                                                WarpScratch* all_scratch) {
+  constexpr uint32_t kSlotBytes = sizeof(WarpScratch::rows[0]);
   const uint32_t counted = task.lane_x() < task.strip.x1 ? task.used_windows() : 0;
   const int steps = kSteps == kAnySteps ? uniform(task.steps) : kSteps;
   const int delay = steps + Source::kLagRows;
-  SurvivorRow* const first_slot = &task.scratch->rows[0][lane_index()];
-  SurvivorRow* slot = first_slot;
-  const auto row_count = [&] { return static_cast<int>(slot - first_slot) / kWarpLanes; };
+  // An offset in bytes takes one register, where a pointer would take two.
+  uint32_t slot = task.first_slot + lane_index() * sizeof(SurvivorRow);
   int32_t z = uniform(task.first_row) & -Source::kStartRows;
   const auto note_row = [&](const LaneWords& w) {
+    const uint32_t east = __shfl_down_sync(kAllLanes, w[0], 1);
     if (((w[0] | w[1] | w[2] | w[3] | w[4] | w[5] | w[6] | w[7]) & counted) != 0) {
-      __stcg(&slot->left, {w[0], w[1], w[2], w[3]});
-      __stcg(&slot->right, {w[4], w[5], w[6], w[7]});
-      __stcg(&slot->z, z - Source::kLagRows);
-      slot += kWarpLanes;
+      auto* row = reinterpret_cast<SurvivorRow*>(reinterpret_cast<char*>(all_scratch) + slot);
+      __stcg(&row->left, {w[0], w[1], w[2], w[3]});
+      __stcg(&row->right, {w[4], w[5], w[6], w[7]});
+      __stcg(&row->rest, {east, static_cast<uint32_t>(z - Source::kLagRows)});
+      slot += kSlotBytes;
     }
     ++z;
   };
 
   LaneShrinker<kSteps> shrinker;
-  while (__all_sync(kAllLanes, z < task.strip.z1 + delay && row_count() + 16 <= kLaneRows)) {
+  while (__all_sync(kAllLanes, z < task.strip.z1 + delay &&
+                                   slot - task.first_slot < (kLaneRows - 15) * kSlotBytes)) {
     source.start_chunk(z);
 #pragma unroll 1
     do {
       feed_two_rows(source, z, shrinker, steps, note_row);
     } while (z % 16 != 0);
   }
-  return {min(z - delay, task.strip.z1), row_count()};
+  return {min(z - delay, task.strip.z1), static_cast<int>((slot - task.first_slot) / kSlotBytes)};
 }
 
 }  // namespace dowser::clump::gpu

@@ -53,15 +53,15 @@ HWY_INLINE hn::Mask<Words> passes(
   return hn::TestBit(hn::And(first, second), hn::Set(d, 1));
 }
 
-size_t pass_near_filter(const bedrock::RetryTables& tables, const Marks& marks, uint32_t chunks,
-                        uint32_t copies, Suspects& suspects) {
+size_t pass_coarse_filter(const bedrock::RetryTables& tables, const Marks& marks, uint32_t chunks,
+                          uint32_t copies, Suspects& suspects) {
   const Words d;
   size_t count = 0;
   for (uint32_t chunk = 0; chunk < chunks; ++chunk) {
     for (uint32_t copy = 0; copy < copies; copy += hn::Lanes(d)) {
       const uint32_t first = chunk * kWordBits + copy;
       const auto passed =
-          passes(bedrock::NearFilter(), tables.near_filter, hn::Load(d, &marks[first]));
+          passes(bedrock::CoarseFilter(), tables.coarse_filter, hn::Load(d, &marks[first]));
       count += hn::CompressStore(hn::Iota(d, first), hn::And(passed, hn::FirstN(d, copies - copy)),
                                  d, &suspects[count]);
     }
@@ -69,16 +69,16 @@ size_t pass_near_filter(const bedrock::RetryTables& tables, const Marks& marks, 
   return count;
 }
 
-size_t pass_far_filter(const bedrock::RetryTables& tables, const Marks& marks, size_t count,
-                       Suspects& suspects) {
+size_t pass_fine_filter(const bedrock::RetryTables& tables, const Marks& marks, size_t count,
+                        Suspects& suspects) {
   for (size_t i = 0; i < count; ++i) {
-    __builtin_prefetch(&tables.far_entry(marks[suspects[i]]));
+    __builtin_prefetch(&tables.fine_entry(marks[suspects[i]]));
   }
   size_t kept = 0;
   for (size_t i = 0; i < count; ++i) {
     const uint32_t mark = marks[suspects[i]];
     suspects[kept] = suspects[i];
-    kept += tables.far_test(mark);
+    kept += tables.fine_test(mark);
   }
   return kept;
 }
@@ -101,9 +101,9 @@ std::vector<RetriedChunk> sieve_run(const RetryScan& scan, const Bundle& bundle,
     const uint32_t chunks = std::min(kBatchChunks, run.end - first);
     for (uint32_t i = 0; i < chunks; ++i) seeds[i] = bedrock::chunk_seed(chunk_at(0, first + i));
     find_marks(seeds, offsets, marks);
-    size_t count = pass_near_filter(scan.tables, marks, chunks,
-                                    static_cast<uint32_t>(bundle.window_count), suspects);
-    count = pass_far_filter(scan.tables, marks, count, suspects);
+    size_t count = pass_coarse_filter(scan.tables, marks, chunks,
+                                      static_cast<uint32_t>(bundle.window_count), suspects);
+    count = pass_fine_filter(scan.tables, marks, count, suspects);
     for (size_t i = 0; i < count; ++i) {
       const auto window = static_cast<int>(suspects[i] % kWordBits);
       const Chunk chunk = chunk_at(window, first + suspects[i] / kWordBits);

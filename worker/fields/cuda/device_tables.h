@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/world/bedrock/far_retries.h"
 #include "core/world/rules.h"
 
 namespace dowser {
@@ -24,21 +25,39 @@ class DeviceTables {
       const bedrock::RetryIndex& retries = bedrock::RetryIndex::get();
       positions_ = Buffer<uint64_t>(retries.positions());
       bucket_starts_ = Buffer<uint32_t>(retries.bucket_starts());
-      far_filter_ = Buffer<bedrock::FarEntry>(retries.far_filter());
+      fine_filter_ = Buffer<bedrock::FineEntry>(retries.fine_filter());
     }
   }
 
   // Of the field at that index.
   RuleTables view(size_t index = 0) const {
-    return {{positions_.data(), bucket_starts_.data(), nullptr, far_filter_.data()},
+    return {{positions_.data(), bucket_starts_.data(), nullptr, fine_filter_.data()},
             jumps_[index].data()};
   }
 
  private:
   Buffer<uint64_t> positions_;
   Buffer<uint32_t> bucket_starts_;
-  Buffer<bedrock::FarEntry> far_filter_;
+  Buffer<bedrock::FineEntry> fine_filter_;
   std::vector<Buffer<bedrock::DrawJump>> jumps_;
+};
+
+// Likewise of the FarRetryIndex, which is sent when it is first asked for.
+template <template <class> class Buffer>
+class DeviceFarRetries {
+ public:
+  bedrock::FarRetryTables view() {
+    if (marks_.size() == 0) {
+      const bedrock::FarRetryIndex& index = bedrock::FarRetryIndex::get();
+      locators_ = Buffer<bedrock::TabledLocator>(index.locators());
+      marks_ = Buffer<bedrock::FarMarks>(index.marks());
+    }
+    return {locators_.data(), marks_.data()};
+  }
+
+ private:
+  Buffer<bedrock::TabledLocator> locators_;
+  Buffer<bedrock::FarMarks> marks_;
 };
 
 }  // namespace dowser

@@ -176,6 +176,9 @@ class CudaEngine final : public Engine {
                           .placements = sieve.placements.data(),
                           .placement_count = static_cast<uint32_t>(sieve.placements.size()),
                           .bundles = bundles_.data(),
+                          .far_retries = Reader::kKinship == Kinship::kFarCopies
+                                             ? far_retries_.view()
+                                             : bedrock::FarRetryTables(),
                           .retry_chunks = retry_chunks_.data(),
                           .first_tasks = first_tasks_.data(),
                           .bundle_count = static_cast<uint32_t>(first_tasks.size() - 1),
@@ -207,6 +210,7 @@ class CudaEngine final : public Engine {
   const CudaDevice& device_;
   bool by_any_rule_;
   DeviceTables<DeviceBuffer> rule_tables_;
+  DeviceFarRetries<DeviceBuffer> far_retries_;
   JobArrays<DeviceBuffer> arrays_;
   std::vector<DeviceSieve> sieves_;
 

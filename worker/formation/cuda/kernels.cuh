@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "worker/fields/far_retry_scan.h"
 #include "worker/formation/confirm.h"
 #include "worker/formation/cuda/tuning.h"
 #include "worker/formation/sieve.h"
@@ -29,6 +30,7 @@ struct Launch {
   uint32_t placement_count;
 
   const Bundle* bundles;
+  bedrock::FarRetryTables far_retries;
   const ChunkRun* retry_chunks;  // Of each bundle.
   const uint32_t* first_tasks;   // Of each bundle, and the count of all.
   uint32_t bundle_count;
@@ -292,6 +294,9 @@ __global__ void __launch_bounds__(kBlockThreads, kLeastResidentRetryBlocks)
   __shared__ uint64_t all_entries[kBlockWarps][Survey::kMostEntries *
                                                sizeof(typename Survey::Entry) / sizeof(uint64_t)];
   __shared__ alignas(16) uint32_t all_offsets[kBlockWarps][kWordBits];
+  __shared__ FarCopySet all_sets[kBlockWarps];
+  FarCopySet& far_set = all_sets[threadIdx.x / kWarpLanes];
+  constexpr bool kFar = Reader::kKinship == Kinship::kFarCopies;
   auto* const entries =
       reinterpret_cast<typename Survey::Entry*>(all_entries[threadIdx.x / kWarpLanes]);
   uint32_t* const seed_offsets = all_offsets[threadIdx.x / kWarpLanes];
@@ -303,15 +308,20 @@ __global__ void __launch_bounds__(kBlockThreads, kLeastResidentRetryBlocks)
     __syncwarp();
     seed_offsets[lane_index()] = bundle.seed_offset(lane_index());
     __syncwarp();
+    if (kFar) far_set.fill(seed_offsets, bundle.window_count, lane_index(), kWarpLanes);
+    __syncwarp();
+    const FarRetryScan far_scan{scan, launch.far_retries, far_set, seed_offsets,
+                                bundle.window_count};
     ThreadSink sink{launch};
     const uint32_t end = min(chunks.end, (task.index + 1) * kTaskChunks);
     for (uint32_t first = task.index * kTaskChunks; first < end; first += kWarpLanes) {
       const uint32_t own = first + lane_index();
       uint32_t own_windows = 0;
       if (own < end) {
-        own_windows = scan.copies_with_retry<Reader::kKinship>(
-            bundle.chunk_at(0, chunks.x_of(own), chunks.z_of(own)), seed_offsets,
-            bundle.window_count);
+        const Chunk chunk = bundle.chunk_at(0, chunks.x_of(own), chunks.z_of(own));
+        own_windows = kFar ? far_scan.copies_with_retry(chunk)
+                           : scan.copies_with_retry<Reader::kKinship>(chunk, seed_offsets,
+                                                                      bundle.window_count);
       }
       for_each_bit(__ballot_sync(kAllLanes, own_windows != 0), [&](uint32_t finder) {
         for_each_bit(__shfl_sync(kAllLanes, own_windows, finder), [&](uint32_t window) {

@@ -160,8 +160,8 @@ TEST(Bedrock, RetryFilterPassesEveryChunkThatMeetsARetry) {
     for (const int64_t before : {int64_t{1}, int64_t{33'000}, int64_t{kMaxChunkSteps}}) {
       const uint64_t start = java::jump(static_cast<int64_t>(positions[i]) - before)(0);
       const uint32_t mark = CycleLocator(start).next_mark(java::draw(start));
-      ASSERT_EQ(NearFilter::test(tables.near_filter[NearFilter::index(mark)], mark), 1);
-      ASSERT_EQ(tables.far_test(mark), 1);
+      ASSERT_EQ(CoarseFilter::test(tables.coarse_filter[CoarseFilter::index(mark)], mark), 1);
+      ASSERT_EQ(tables.fine_test(mark), 1);
       ASSERT_TRUE(tables.any_within(cycle_position(start), kMaxChunkSteps));
     }
   }

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/base/portable.h"
+#include "core/world/bedrock/columns.h"
+
+// The nether up to 1.12 for a GPU, as next_old_nether_column() draws it.
+//
+// A column's roof takes one step for each hit and two for each miss, so each draw depends on those
+// before it. Here the generator does not step along. A draw is one product of the column's state
+// and a factor that the misses so far pick from a table.
+//
+// That needs a generator with no increment. If s becomes M s + 11, then t = 4 s + c becomes M t
+// modulo 2^50, where c (M - 1) / 4 = 11. States are scaled by 2^13, so that the high word of t - c
+// is the draw, with one bit too many on top.
+namespace dowser::clump {
+
+enum class NetherLayer { kRoof, kFloor, kOpenColumns };
+
+class NetherWalk {
+ public:
+  // For the roof's third and fourth draws and the next column, by the number of misses.
+  struct alignas(8) Factor {
+    uint32_t low;
+    uint32_t high;
+  };
+  using Factors = std::array<std::array<Factor, 5>, 3>;
+
+  DOWSER_HD static constexpr Factors factors() {
+    Factors table{};
+    for (int misses = 0; misses < 5; ++misses) {
+      table[0][misses] = factor_of(2 + misses);
+      table[1][misses] = factor_of(3 + misses);
+      table[2][misses] = factor_of(bedrock::kOldNetherLeastColumnSteps + misses);
+    }
+    return table;
+  }
+
+  DOWSER_HD explicit NetherWalk(Chunk chunk)
+      : state_((bedrock::old_nether_first_state(chunk).whole() << 15) + offset()) {}
+
+  // Whether the next column is set.
+  template <NetherLayer kLayer>
+  DOWSER_HD bool next(const Factors& table) {
+    constexpr Factor kOneStep = factor_of(1);
+    constexpr Factor kTwoSteps = factor_of(2);
+    const bool first_hit = !is_multiple_of_five(static_cast<uint32_t>((state_ - offset()) >> 32));
+    Misses misses(first_hit ? 0 : 1);
+    const Factor to_second{first_hit ? kOneStep.low : kTwoSteps.low,
+                           first_hit ? kOneStep.high : kTwoSteps.high};
+    misses.count_from(bedrock::landing_of(draw(to_second)), bedrock::fifths_reaching(2));
+    misses.count_from(bedrock::landing_of(draw(misses.pick(table[0]))),
+                      bedrock::fifths_reaching(3));
+    const uint32_t sparse_phase = bedrock::phase_of(draw(misses.pick(table[1])));
+    misses.count_from(sparse_phase, bedrock::kLastBedrockPhase + 1);
+    const Factor to_next = misses.pick(table[2]);
+    const auto low = static_cast<uint32_t>(state_);
+    const uint64_t lows = multiply_add_wide(low, to_next.low, 0);
+    const uint32_t high = add_cross_products(to_next, static_cast<uint32_t>(lows >> 32));
+    state_ = uint64_t{high} << 32 | static_cast<uint32_t>(lows);
+
+    // The floor's draws lie a fixed way before the next column.
+    constexpr Factor kToSparse = factor_of(-16);
+    constexpr Factor kToHead = factor_of(-12);
+    constexpr Factor kToFeet = factor_of(-10);
+    if constexpr (kLayer == NetherLayer::kRoof) return sparse_phase <= bedrock::kLastBedrockPhase;
+    if constexpr (kLayer == NetherLayer::kFloor) return is_sparse_bedrock(draw(kToSparse));
+    const bool at_head = bedrock::reaches_depth(draw(kToHead), 2);
+    return is_multiple_of_five(draw(kToFeet)) && !at_head;
+  }
+
+ private:
+  // They are kept as an offset in bytes, which saves a GPU two instructions for each draw.
+  class Misses {
+   public:
+    DOWSER_HD explicit Misses(uint32_t count) : bytes_(count * sizeof(Factor)) {}
+
+    DOWSER_HD void count_from(uint32_t value, uint32_t first_miss) {
+#ifdef __CUDA_ARCH__
+      asm("{.reg .pred miss; setp.ge.u32 miss, %1, %2; @miss add.u32 %0, %0, 8;}"
+          : "+r"(bytes_)
+          : "r"(value), "r"(first_miss));
+#else
+      if (value >= first_miss) bytes_ += sizeof(Factor);
+#endif
+    }
+
+    DOWSER_HD Factor pick(const std::array<Factor, 5>& factors) const {
+      return *reinterpret_cast<const Factor*>(reinterpret_cast<const char*>(&factors) + bytes_);
+    }
+
+   private:
+    uint32_t bytes_;
+  };
+
+  // M to that power, modulo 2^64. The odd numbers there have an order that divides 2^62.
+  DOWSER_HD static constexpr Factor factor_of(int64_t steps) {
+    const uint64_t factor = power(java::kMultiplier, static_cast<uint64_t>(steps));
+    return {static_cast<uint32_t>(factor), static_cast<uint32_t>(factor >> 32)};
+  }
+
+  DOWSER_HD static constexpr uint64_t power(uint64_t base, uint64_t exponent) {
+    uint64_t product = 1;
+    for (; exponent != 0; exponent /= 2, base *= base) product *= exponent % 2 != 0 ? base : 1;
+    return product;
+  }
+
+  // c, scaled.
+  DOWSER_HD static constexpr uint64_t offset() {
+    constexpr uint64_t kOffset = java::kIncrement * power((java::kMultiplier - 1) / 4, UINT64_MAX);
+    return kOffset << 13;
+  }
+
+  // Both double the draw, which drops the bit too many.
+  DOWSER_HD static bool is_multiple_of_five(uint32_t draw) {
+    return draw * bedrock::kPhasePerDraw <= bedrock::kFifth;
+  }
+  DOWSER_HD static bool is_sparse_bedrock(uint32_t draw) {
+    return bedrock::phase_of(draw) <= bedrock::kLastBedrockPhase;
+  }
+
+  // What the high word of the state times the factor has besides the product of their low words.
+  DOWSER_HD uint32_t add_cross_products(Factor factor, uint32_t sum) const {
+    sum = multiply_add(static_cast<uint32_t>(state_), factor.high, sum);
+    return multiply_add(static_cast<uint32_t>(state_ >> 32), factor.low, sum);
+  }
+
+  DOWSER_HD uint32_t draw(Factor factor) const {
+    const auto low = static_cast<uint32_t>(state_);
+    return add_cross_products(factor, multiply_add_high(low, factor.low, 0 - offset()));
+  }
+
+  uint64_t state_;
+};
+
+}  // namespace dowser::clump

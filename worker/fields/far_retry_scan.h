@@ -1,0 +1,140 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/base/portable.h"
+#include "core/world/bedrock/far_retries.h"
+#include "worker/fields/bundle.h"
+#include "worker/fields/retry_scan.h"
+
+// What RetryScan finds, for far copies on a GPU. It asks which copies would have the few marks that
+// matter (far_retries.h), where RetryScan asks about the mark of each copy.
+namespace dowser {
+
+// Which of the 8,192 far copies that a chunk can have are windows of a bundle. A copy's number is
+// the top 13 bits of its seed offset's 31; higher bits of a number are ignored.
+class FarCopySet {
+ public:
+  static constexpr uint32_t kNumberBits = 0x1FFF;
+
+  DOWSER_HD static uint32_t number_of(uint32_t seed_offset) { return seed_offset >> 18; }
+
+  // Of `lane_count` callers, each fills its part.
+  DOWSER_HD void fill(const uint32_t* seed_offsets, int count, uint32_t lane, uint32_t lane_count) {
+    for (uint32_t word = lane; word < kWords; word += lane_count) words_[word] = 0;
+    for (int copy = 0; copy < count; ++copy) {
+      const uint32_t number = number_of(seed_offsets[copy]);
+      if (number % kWords % lane_count == lane) words_[number % kWords] |= 1U << bit_of(number);
+    }
+  }
+
+  DOWSER_HD bool has(uint32_t number) const {
+    return (words_[number % kWords] >> bit_of(number) & 1) != 0;
+  }
+
+ private:
+  static constexpr uint32_t kWords = (kNumberBits + 1) / 32;
+
+  DOWSER_HD static uint32_t bit_of(uint32_t number) { return number / kWords % 32; }
+
+  std::array<uint32_t, kWords> words_;
+};
+
+struct FarRetryScan {
+  const RetryScan& exact;
+  const bedrock::FarRetryTables& tables;
+  const FarCopySet& set;  // Of these copies.
+  const uint32_t* seed_offsets;
+  int count;
+
+  // Which copies of the chunk may hold a retry, a bit for each.
+  DOWSER_HD uint32_t copies_with_retry(Chunk chunk) const {
+    const Listing listing = look_up(chunk);
+    if (listing.marks.is_full())
+      return exact.copies_with_retry<Kinship::kNearCopies>(chunk, seed_offsets, count);
+    uint32_t found = 0;
+    for_each_bit(halves_of_windows(listing), [&](uint32_t half) {
+      const uint32_t shared_bits = listing.first_mark % (1U << kShared);
+      const uint32_t top = tables.marks[shared_bits].pairs[half / 2] >> half % 2 * 16;
+      const uint64_t position = listing.locator.position(top << kShared | shared_bits);
+      if (exact.tables.any_within(position, exact.last_step))
+        found |= copies_numbered(listing.number_with(top));
+    });
+    return found;
+  }
+
+  // As RetryScan::run. Each `count` windows of the bundle are the same copies of another place.
+  template <class Found>
+  DOWSER_HD void run(const Bundle& bundle, const ChunkRun& chunks, uint32_t lane,
+                     uint32_t lane_count, Found found) const {
+    constexpr uint32_t kAtOnce = 8;  // A GPU waits for all their loads together.
+    for (int first = 0; first < bundle.window_count; first += count) {
+      const Chunk corner = bundle.chunk_at(first, 0, 0);
+      const auto chunk_at = [&](uint32_t index) {
+        return Chunk{corner.x + (chunks.x_of(index) >> 4), corner.z + (chunks.z_of(index) >> 4)};
+      };
+      for (uint32_t next = chunks.first + lane; next < chunks.end; next += kAtOnce * lane_count) {
+        uint32_t suspects = 0;
+        DOWSER_UNROLL
+        for (uint32_t i = 0; i < kAtOnce; ++i) {
+          const Listing listing = look_up(chunk_at(next + i * lane_count));
+          if ((halves_of_windows(listing) | (listing.marks.is_full() ? 1 : 0)) != 0)
+            suspects |= 1U << i;
+        }
+        for_each_bit(suspects, [&](uint32_t i) {
+          const uint32_t index = next + i * lane_count;
+          if (index >= chunks.end) return;
+          for_each_bit(copies_with_retry(chunk_at(index)), [&](uint32_t copy) {
+            const int window = first + static_cast<int>(copy);
+            found(window, bundle.chunk_at(window, chunks.x_of(index), chunks.z_of(index)));
+          });
+        });
+      }
+    }
+  }
+
+ private:
+  static constexpr int kShared = bedrock::kFarSharedMarkBits;
+
+  struct Listing {
+    bedrock::CycleLocator locator;
+    uint32_t first_mark;
+    bedrock::FarMarks marks;
+
+    // Copy n adds n times half the slope, which is odd, to the top bits of the first mark.
+    DOWSER_HD uint32_t number_with(uint32_t top) const {
+      return (top - (first_mark >> kShared)) * bedrock::inverse_of_odd(locator.slope() / 2);
+    }
+  };
+
+  DOWSER_HD Listing look_up(Chunk chunk) const {
+    const ChunkCopies copies(chunk);
+    const auto [locator] = tables.locators[copies.low()];
+    const uint32_t first_mark = locator.next_mark(copies.high(0));
+    return {locator, first_mark, tables.marks[first_mark % (1U << kShared)]};
+  }
+
+  // The halves of the list that are the marks of windows, a bit for each.
+  DOWSER_HD uint32_t halves_of_windows(const Listing& listing) const {
+    uint32_t halves = 0;
+    DOWSER_UNROLL
+    for (uint32_t half = 0; half < 2 * listing.marks.pairs.size(); ++half) {
+      const uint32_t pair = listing.marks.pairs[half / 2];
+      const bool is_window = set.has(listing.number_with(pair >> half % 2 * 16));
+      if (is_window && pair != 0) halves |= 1U << half;
+    }
+    return halves;
+  }
+
+  DOWSER_HD uint32_t copies_numbered(uint32_t number) const {
+    uint32_t copies = 0;
+    for (int copy = 0; copy < count; ++copy) {
+      const uint32_t difference = FarCopySet::number_of(seed_offsets[copy]) - number;
+      if ((difference & FarCopySet::kNumberBits) == 0) copies |= 1U << copy;
+    }
+    return copies;
+  }
+};
+
+}  // namespace dowser
