@@ -12,8 +12,8 @@
 namespace dowser::density {
 namespace {
 
-constexpr int kBlockThreads = 128;
-constexpr int kBlockWarps = kBlockThreads / kWarpLanes;
+using gpu::kBlockWarps;
+constexpr int kBlockThreads = kBlockWarps * kWarpLanes;
 
 // Blocks on a multiprocessor, which caps the registers of a thread at 128 and at 64.
 constexpr int kThreadKernelBlocks = 4;
@@ -32,7 +32,9 @@ __global__ void __launch_bounds__(kBlockThreads, kThreadKernelBlocks)
 template <class Work>
 __global__ void __launch_bounds__(kBlockThreads, kWarpKernelBlocks)
     warp_kernel(const __grid_constant__ Work work, uint32_t count) {
-  const uint32_t warp = blockIdx.x * kBlockWarps + threadIdx.x / kWarpLanes;
+  // The shuffle shows the compiler that a warp's lanes stay together.
+  const uint32_t warp =
+      blockIdx.x * kBlockWarps + __shfl_sync(kAllLanes, threadIdx.x / kWarpLanes, 0);
   if (warp < count) work(warp);
 }
 

@@ -32,6 +32,9 @@ DOWSER_HD constexpr int window_rows(const Mask& mask) {
 // Four rows of a column lie together in memory, for the sieve to load at once.
 inline constexpr int kQuadRows = 4;
 
+// The quads down a window, from whichever row of a quad it starts in.
+DOWSER_HD constexpr int quads_reached(int rows) { return (rows + 2 * (kQuadRows - 1)) / kQuadRows; }
+
 // The sieve reads this many rows of words at a time, and so up to that many past a plane's end.
 inline constexpr int kRowsAtOnce = 2 * kQuadRows;
 

@@ -46,6 +46,7 @@ class SheetScanner final : public Scanner {
         tables_(task.scoring),
         rule_tables_(task.field),
         position_masks_(position_masks_of(mask_)),
+        half_masks_(half_masks_of(mask_)),
         weights_(tables_.packed_weights()),
         peak_weights_(task.scoring.peak_weights()),
         counters_(kCounterCount) {}
@@ -183,9 +184,11 @@ class SheetScanner final : public Scanner {
     const uint32_t in_window = tables_.window_needed(score);
     const uint32_t in_mask = task_.scoring.chunks_needed(score);
     if (tables_.round()) {
-      gpu_.run_warps(queue, Sieve<RoundWindow, Rule>{sheet, scorer, masks, in_window, in_mask});
+      gpu_.run_warps(queue, Sieve<RoundWindow, Rule>{sheet, scorer, masks, half_masks_.data(),
+                                                     in_window, in_mask});
     } else {
-      gpu_.run_warps(queue, Sieve<BoxWindow, Rule>{sheet, scorer, masks, in_window, in_mask});
+      gpu_.run_warps(queue, Sieve<BoxWindow, Rule>{sheet, scorer, masks, half_masks_.data(),
+                                                   in_window, in_mask});
     }
   }
 
@@ -223,6 +226,7 @@ class SheetScanner final : public Scanner {
   DeviceTables<Gpu::template Buffer> rule_tables_;
 
   Buffer<uint32_t> position_masks_;
+  Buffer<Quad> half_masks_;
   Buffer<Quad> weights_;
   Buffer<uint16_t> peak_weights_;
   Buffer<uint32_t> counters_;

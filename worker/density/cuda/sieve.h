@@ -11,8 +11,9 @@
 
 namespace dowser::density::gpu {
 
-// Finds a filled sheet's hits by three tests, each dearer and rarer than the one before: a window's
-// count for 16 positions, the mask's count from the sheet's bits for each, and the exact score.
+// Finds a filled sheet's hits by four tests, each dearer and rarer than the one before: a window's
+// count for the 16 positions of a square, the count under the masks of each half of those, the
+// count under each one's mask, and the exact score.
 // A warp takes a strip of one plane, a column of words to a lane.
 template <class Window, FieldRule Rule>
 struct Sieve {
@@ -22,6 +23,9 @@ struct Sieve {
   Scorer<Rule> scorer;
   // By word of the window and by position in the first word: the bits under that position's mask.
   const uint32_t* position_masks = nullptr;
+  // By square of the first word, by that word's row in its quad, by quad of the window, and by half
+  // of the square: the bits under any of that half's masks.
+  const Quad* half_masks = nullptr;
   uint32_t window_needed = 0;  // The fewest slime chunks with which a hit is possible.
   uint32_t mask_needed = 0;
 
@@ -65,24 +69,92 @@ struct Sieve {
     if (scorer.overflowed()) return;
     const Strip strip = strip_of(warp);
     const uint32_t columns = least(strip_columns(), sheet.position_columns - strip.column);
-    const uint32_t rows = least(strip_rows(), sheet.position_rows - strip.row);
-    // From a position's row to its window's last.
-    const uint32_t lag = Window::rows(scorer.mask) - 1;
+    const uint32_t end_row = rows_of(strip) + lag();
     PerLane<Window> windows;
-    for (uint32_t first_row = 0; first_row < rows + lag; first_row += kRowsAtOnce) {
+    // Flagged squares wait until there is one for each lane.
+    SharedWords waiting;
+    uint32_t count = 0;
+    for (uint32_t first_row = 0; first_row < end_row; first_row += kRowsAtOnce) {
       PerLane<uint32_t> flags = flag_rows(strip, first_row, windows);
-      uint32_t lanes = lanes_where(
-          [&](int lane) { return static_cast<uint32_t>(lane) < columns && flags[lane] != 0; });
-      for (; lanes != 0; lanes &= lanes - 1) {
-        const int column = lowest_bit(lanes);
-        const uint32_t by_square = flags.from(column);
-        for (uint32_t left = (by_square | by_square >> 16) & 0xFFFF; left != 0; left &= left - 1) {
-          const uint32_t flag = lowest_bit(left);
-          const uint32_t row = first_row + flag % kRowsAtOnce - lag;  // Wraps above the strip.
-          if (row < rows && !look_closer(strip, column, row, flag / kRowsAtOnce)) return;
+      while (true) {
+        const uint32_t lanes = lanes_where(
+            [&](int lane) { return static_cast<uint32_t>(lane) < columns && flags[lane] != 0; });
+        if (lanes == 0 && (count == 0 || first_row + kRowsAtOnce < end_row)) break;
+        each_lane([&](int lane) {
+          if ((lanes >> lane & 1) == 0) return;
+          const uint32_t flag = highest_bit(flags[lane]);
+          flags[lane] ^= 1U << flag;
+          waiting[count + count_bits(lanes & ((1U << lane) - 1))] =
+              first_row << 10 | lane << 5 | flag;
+        });
+        count += count_bits(lanes);
+        if (count < kWarpLanes && lanes != 0) continue;
+        const uint32_t taken = least(count, kWarpLanes);
+        count -= taken;
+        if (!sift_squares(strip, waiting, count, taken)) return;
+      }
+    }
+  }
+
+  DOWSER_HD uint32_t rows_of(const Strip& strip) const {
+    return least(strip_rows(), sheet.position_rows - strip.row);
+  }
+
+  // From a position's row to its window's last.
+  DOWSER_HD uint32_t lag() const { return Window::rows(scorer.mask) - 1; }
+
+  struct Square {
+    uint32_t column;
+    uint32_t row;  // It wraps above the strip.
+    uint32_t side;
+    uint32_t is_right;
+  };
+
+  DOWSER_HD Square square_of(uint32_t flagged) const {
+    return {flagged >> 5 & 31, (flagged >> 10) + flagged % kRowsAtOnce - lag(), flagged >> 3 & 1,
+            flagged >> 4 & 1};
+  }
+
+  // A lane for each. Returns false if the scan has failed.
+  DOWSER_HD bool sift_squares(const Strip& strip, SharedWords& waiting, uint32_t first,
+                              uint32_t count) const {
+    waiting.meet();
+    uint32_t lanes = lanes_where([&](int lane) {
+      if (static_cast<uint32_t>(lane) >= count) return false;
+      const Square square = square_of(waiting[first + lane]);
+      return square.row < rows_of(strip) && most_in_a_half(strip, square) >= mask_needed;
+    });
+    for (; lanes != 0; lanes &= lanes - 1) {
+      if (!look_closer(strip, square_of(waiting[first + lowest_bit(lanes)]))) return false;
+    }
+    waiting.meet();
+    return true;
+  }
+
+  DOWSER_HD uint32_t most_in_a_half(const Strip& strip, const Square& square) const {
+    const int columns = Window::columns(scorer.mask);
+    const int quad_rows = quads_reached(Window::rows(scorer.mask));
+    const Quad* masks = half_masks + (square.is_right * kQuadRows + square.row % kQuadRows) *
+                                         quad_rows * columns * 2;
+    uint32_t upper = 0;
+    uint32_t lower = 0;
+    DOWSER_NO_UNROLL
+    for (int down = 0; down < quad_rows; ++down) {
+      const uint32_t first = (square.row / kQuadRows + down) * sheet.columns + square.column;
+      for (int across = 0; across < columns; ++across, masks += 2) {
+        const Quad bits = strip.bits[first + across];
+        const Quad sides = strip.sides[first + across];
+        const Quad upper_masks = masks[0];
+        const Quad lower_masks = masks[1];
+        DOWSER_UNROLL
+        for (int i = 0; i < kQuadRows; ++i) {
+          const uint32_t slime = bits.words[i] & (sides.words[i] ^ (square.side - 1));
+          upper += count_bits(slime & upper_masks.words[i]);
+          lower += count_bits(slime & lower_masks.words[i]);
         }
       }
     }
+    return upper > lower ? upper : lower;
   }
 
   // The flags of eight rows, the first in the lowest bit of each byte. Words past the edges of the
@@ -122,12 +194,13 @@ struct Sieve {
     return flags;
   }
 
-  // Scores those of a word's 32 positions that have enough slime. Returns false if the scan has
+  // Scores those of a square's positions that have enough slime. Returns false if the scan has
   // failed.
-  DOWSER_HD bool look_closer(const Strip& strip, uint32_t column, uint32_t row,
-                             uint32_t side) const {
+  DOWSER_HD bool look_closer(const Strip& strip, const Square& square) const {
+    const auto [column, row, side, is_right] = square;
     PerLane<uint32_t> counts = count_under_masks(strip, column, row, side);
-    const uint32_t positions = lanes_where([&](int lane) { return counts[lane] >= mask_needed; });
+    const uint32_t positions = lanes_where([&](int lane) { return counts[lane] >= mask_needed; }) &
+                               kLeftSquare << kSquareSide * is_right;
     return positions == 0 || score_positions(strip, column, row, side, positions);
   }
 

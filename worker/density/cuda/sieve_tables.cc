@@ -55,6 +55,25 @@ std::vector<uint32_t> position_masks_of(const Mask& mask) {
   return masks;
 }
 
+std::vector<Quad> half_masks_of(const Mask& mask) {
+  const std::vector<uint32_t> of_positions = position_masks_of(mask);
+  const auto columns = static_cast<size_t>(window_columns(mask));
+  const auto quad_rows = static_cast<size_t>(quads_reached(window_rows(mask)));
+  std::vector<Quad> masks(size_t{2} * kQuadRows * quad_rows * columns * 2);
+  for (size_t index = 0; index < of_positions.size(); ++index) {
+    const size_t word = index / kWarpLanes;
+    const size_t square = index % kWordWidth / kSquareSide;
+    const size_t half = index % kWarpLanes / (kWarpLanes / 2);
+    for (size_t first_row = 0; first_row < kQuadRows; ++first_row) {
+      const size_t row = first_row + word / columns;
+      const size_t quad_row = (square * kQuadRows + first_row) * quad_rows + row / kQuadRows;
+      masks[(quad_row * columns + word % columns) * 2 + half].words[row % kQuadRows] |=
+          of_positions[index];
+    }
+  }
+  return masks;
+}
+
 FewestTests fewest_tests(const CommonChunks& of_square, const CommonChunks& of_position) {
   FewestTests tests{.most_for_square = static_cast<uint32_t>(of_square.most_slime),
                     .most_for_position = static_cast<uint32_t>(of_position.most_slime)};

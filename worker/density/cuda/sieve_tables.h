@@ -11,8 +11,9 @@
 
 namespace dowser::density::gpu {
 
-// Sieve::position_masks.
+// Those of Sieve.
 std::vector<uint32_t> position_masks_of(const Mask& mask);
+std::vector<Quad> half_masks_of(const Mask& mask);
 
 // What FewestSieve asks of the common chunks, for one score.
 struct FewestTests {

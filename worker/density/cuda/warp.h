@@ -10,10 +10,27 @@
 // Code outside each_lane() is the same for all lanes.
 namespace dowser::density::gpu {
 
+inline constexpr int kBlockWarps = 4;
+inline constexpr int kSharedWords = 2 * kWarpLanes;
+
 #ifdef __CUDA_ARCH__
 
-#define DOWSER_UNROLL _Pragma("unroll")
-#define DOWSER_NO_UNROLL _Pragma("unroll 1")
+// Words that all lanes read and write. Between a write and another lane's use comes meet().
+class SharedWords {
+ public:
+  DOWSER_HD uint32_t& operator[](uint32_t index) {
+    return words()[threadIdx.x / kWarpLanes][index];
+  }
+  DOWSER_HD static void meet() { __syncwarp(); }
+
+ private:
+  using OfBlock = uint32_t[kBlockWarps][kSharedWords];
+
+  __device__ static OfBlock& words() {
+    __shared__ OfBlock of_block;
+    return of_block;
+  }
+};
 
 template <class T>
 class PerLane {
@@ -60,8 +77,14 @@ DOWSER_HD Unsigned opaque(Unsigned value) {
 
 #else
 
-#define DOWSER_UNROLL
-#define DOWSER_NO_UNROLL
+class SharedWords {
+ public:
+  DOWSER_HD uint32_t& operator[](uint32_t index) { return words_[index]; }
+  DOWSER_HD static void meet() {}
+
+ private:
+  std::array<uint32_t, kSharedWords> words_{};
+};
 
 template <class T>
 class PerLane {

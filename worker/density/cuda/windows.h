@@ -14,19 +14,20 @@
 // A lane walks down a column of words and a window keeps its sums. share() takes the next word's
 // counts, and `above(k)` gives those of k rows before, or 0. flags() then has the share() of the
 // lane k to the right as `across(k)`, and is for the positions whose window ends in this row: bit 7
-// or 23 is set if the first side may have a hit there, and bit 15 or 31 if the second may.
+// is set if the first side may have a hit in the left square and bit 15 if the second may, and bits
+// 23 and 31 likewise for the right.
 namespace dowser::density::gpu {
 
 inline constexpr int kSquareSide = 4;
+inline constexpr uint32_t kLeftSquare = 0x0F0F0F0F;
 inline constexpr uint32_t kFlagBits = 0x80808080;
 
 // A word's slime chunks, a byte each: its left square on either side, then its right square.
 DOWSER_HD uint32_t square_counts(uint32_t bits, uint32_t sides) {
-  constexpr uint32_t kLeft = 0x0F0F0F0F;
-  uint32_t counts = count_bits(bits & sides & ~kLeft);
-  counts = push_byte(counts, count_bits(bits & ~sides & ~kLeft));
-  counts = push_byte(counts, count_bits(bits & sides & kLeft));
-  return push_byte(counts, count_bits(bits & ~sides & kLeft));
+  uint32_t counts = count_bits(bits & sides & ~kLeftSquare);
+  counts = push_byte(counts, count_bits(bits & ~sides & ~kLeftSquare));
+  counts = push_byte(counts, count_bits(bits & sides & kLeftSquare));
+  return push_byte(counts, count_bits(bits & ~sides & kLeftSquare));
 }
 
 // For masks of 17 x 17 with empty corners: 5 x 5 squares less the four at the corners. The host
