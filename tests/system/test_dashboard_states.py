@@ -90,7 +90,7 @@ class States(PageTest):
 
     def test_a_device_that_is_quarantined(self) -> None:
         browser = self.browser
-        job, other = self.submit(LONG_SEARCH), self.submit(f"{LONG_SEARCH} --layer nether-floor")
+        job, other = self.submit(LONG_SEARCH), self.submit(f"{LONG_SEARCH} --mc 1.16")
         self.dowser(f"cancel {other}")
         # A worker reads the job from the database, so this one reports another world's records.
         self.change_database("UPDATE specs SET spec = (SELECT spec FROM specs "

@@ -17,6 +17,13 @@
 // is the draw, with one bit too many on top.
 namespace dowser::clump {
 
+// Modulo 2^64.
+DOWSER_HD constexpr uint64_t wrapped_power(uint64_t base, uint64_t exponent) {
+  uint64_t product = 1;
+  for (; exponent != 0; exponent /= 2, base *= base) product *= exponent % 2 != 0 ? base : 1;
+  return product;
+}
+
 enum class NetherLayer { kRoof, kFloor, kOpenColumns };
 
 class NetherWalk {
@@ -27,6 +34,12 @@ class NetherWalk {
     uint32_t high;
   };
   using Factors = std::array<std::array<Factor, 5>, 3>;
+
+  // M to that power, modulo 2^64. The odd numbers there have an order that divides 2^62.
+  DOWSER_HD static constexpr Factor factor_of(int64_t steps) {
+    const uint64_t factor = wrapped_power(java::kMultiplier, static_cast<uint64_t>(steps));
+    return {static_cast<uint32_t>(factor), static_cast<uint32_t>(factor >> 32)};
+  }
 
   DOWSER_HD static constexpr Factors factors() {
     Factors table{};
@@ -95,21 +108,10 @@ class NetherWalk {
     uint32_t bytes_;
   };
 
-  // M to that power, modulo 2^64. The odd numbers there have an order that divides 2^62.
-  DOWSER_HD static constexpr Factor factor_of(int64_t steps) {
-    const uint64_t factor = power(java::kMultiplier, static_cast<uint64_t>(steps));
-    return {static_cast<uint32_t>(factor), static_cast<uint32_t>(factor >> 32)};
-  }
-
-  DOWSER_HD static constexpr uint64_t power(uint64_t base, uint64_t exponent) {
-    uint64_t product = 1;
-    for (; exponent != 0; exponent /= 2, base *= base) product *= exponent % 2 != 0 ? base : 1;
-    return product;
-  }
-
   // c, scaled.
   DOWSER_HD static constexpr uint64_t offset() {
-    constexpr uint64_t kOffset = java::kIncrement * power((java::kMultiplier - 1) / 4, UINT64_MAX);
+    constexpr uint64_t kOffset =
+        java::kIncrement * wrapped_power((java::kMultiplier - 1) / 4, UINT64_MAX);
     return kOffset << 13;
   }
 

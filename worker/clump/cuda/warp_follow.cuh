@@ -189,6 +189,7 @@ __device__ __forceinline__ void follow_survivors(StripTask& task, Probe& probe,
     task.lead_count = count;
     if (count >= kGatheredLeads) follow_leads(task, probe, candidates);
   });
+  __syncwarp();
   task.survivor_counts = {};
   __syncwarp();
 }
