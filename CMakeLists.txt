@@ -20,7 +20,7 @@ include(cmake/Targets.cmake)
 
 # Rules, with no I/O but the reading of region files. Only the kinds know protobuf.
 dowser_library(core HOT TREES core EXCLUDE core/kinds core/typed
-               LINK fmt::fmt PkgConfig::GMP ZLIB::ZLIB PkgConfig::SAVES)
+               LINK fmt::fmt hwy::hwy PkgConfig::GMP ZLIB::ZLIB PkgConfig::SAVES)
 # A biome must be the same on every machine, and a fused multiply-add rounds differently.
 dowser_sources(biome_sources TREES core/world/biome)
 set_source_files_properties(${biome_sources} PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
@@ -37,7 +37,7 @@ endif()
 dowser_library(devices HOT FOLDERS worker/device TREES worker/fields
                FILES worker/device/cpu/thread_pool.cc worker/device/cuda/kernel_roll.cc
                      worker/device/cuda/smaller_card.cc ${cuda_device}
-               LINK dowser_core Threads::Threads hwy::hwy)
+               LINK dowser_core Threads::Threads)
 set(DOWSER_FINDERS clump pattern formation density coxeter claims races recover)
 foreach(finder IN LISTS DOWSER_FINDERS)
   dowser_library(${finder}_engines HOT TREES worker/${finder} LINK dowser_devices)

@@ -58,7 +58,8 @@ function(dowser_join_folders target)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
   get_target_property(sources ${target} SOURCES)
   list(FILTER sources INCLUDE REGEX "\\.cc$")
-  list(FILTER sources EXCLUDE REGEX "^worker/.*/cpu/")  # Highway includes these again by their names.
+  # Highway includes these again by their names.
+  list(FILTER sources EXCLUDE REGEX "^worker/.*/cpu/|^core/.*/simd/")
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     string(MAKE_C_IDENTIFIER "in/${folder}" group)

@@ -131,7 +131,7 @@ class DensityEngine final : public Engine {
       for (const Piece& gap : gaps.value_or(std::vector{piece})) waiting_.push_back({gap, false});
       if (!gaps) return;
     }
-    add_sites(task_, piece, std::move(*hits), best, [&] { monitor.check_stop(); });
+    add_sites(task_, piece, *hits, best, [&] { monitor.check_stop(); });
   }
 
   bool is_mostly_ties() const {

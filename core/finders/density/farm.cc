@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "core/base/error.h"
@@ -36,11 +37,14 @@ int blocks_in_range(Chunk chunk, Block stand, SpawnRange range) {
   if (range.holds(near_x, near_z) && range.holds(far_x, far_z)) return kChunkBlocks * kChunkBlocks;
   if (near_x * near_x + near_z * near_z > range.outer * range.outer) return 0;
 
+  // The chunk is near, so 32 bits are enough, and the compiler can test several blocks at once.
+  const auto square = [](int64_t offset) { return static_cast<int32_t>(offset * offset); };
+  std::array<int32_t, kChunkBlocks> z_squares;
+  for (int64_t z = 0; z < kChunkBlocks; ++z) z_squares[z] = square(corner.z + z - stand.z);
   int blocks = 0;
-  for (int64_t x = corner.x; x < corner.x + kChunkBlocks; ++x) {
-    for (int64_t z = corner.z; z < corner.z + kChunkBlocks; ++z) {
-      blocks += range.holds(x - stand.x, z - stand.z) ? 1 : 0;
-    }
+  for (int64_t x = 0; x < kChunkBlocks; ++x) {
+    const int32_t x_square = square(corner.x + x - stand.x);
+    for (const int32_t z_square : z_squares) blocks += range.holds_squared(x_square + z_square);
   }
   return blocks;
 }

@@ -18,9 +18,15 @@ struct SpawnRange {
   int64_t outer = kDespawnRadiusBlocks;  // A server may lower it.
 
   // Whether it holds the farm's block that lies so far from the player's.
-  constexpr bool holds(int64_t dx, int64_t dz) const {
-    const int64_t squared = dx * dx + dz * dz + height * height;
-    return kNoSpawnRadiusBlocks * kNoSpawnRadiusBlocks < squared && squared <= outer * outer;
+  constexpr bool holds(int64_t dx, int64_t dz) const { return holds_squared(dx * dx + dz * dz); }
+
+  // The same, from dx² + dz².
+  template <class Number>
+  constexpr bool holds_squared(Number level) const {
+    const Number squared = level + static_cast<Number>(height * height);
+    const auto least = static_cast<Number>(kNoSpawnRadiusBlocks * kNoSpawnRadiusBlocks + 1);
+    const auto most = static_cast<Number>(outer * outer);
+    return least <= squared && squared <= most;
   }
 
   // Refuses one that no server has, or that holds no block. Nothing else takes such a range.

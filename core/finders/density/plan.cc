@@ -128,6 +128,13 @@ std::vector<Footprint> DensityPlan::footprint(Interval units) const {
   return found;
 }
 
+// Weighing a farm's chunks and deciding a site each about double the time. In Bedrock Edition
+// nearly all of it goes to drawing the chunks.
+double DensityPlan::record_seconds() const {
+  const double cluster_seconds = task_.is_java_slime() ? 1e-5 : 2e-4;
+  return cluster_seconds * (task_.scoring.is_farm() ? 2 : 1) * (task_.overlapping ? 1 : 2);
+}
+
 Cutoff DensityPlan::audit_cutoff(Interval units) const {
   constexpr double kAuditRecords = 20;
   return Cutoff::at_score(task_.likely_score(work_in(units), kAuditRecords));

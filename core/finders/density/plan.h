@@ -42,7 +42,7 @@ class DensityPlan final : public AreaPlan, public Divisible {
   double opening_rate(Backend backend) const override;
   std::vector<Footprint> footprint(Interval units) const override;
 
-  double record_seconds() const override { return task_.overlapping ? 2e-5 : 1e-4; }
+  double record_seconds() const override;
   Cutoff audit_cutoff(Interval units) const override;
   std::optional<uint64_t> unit_of(const Record& record) const override;
 

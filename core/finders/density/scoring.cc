@@ -7,7 +7,7 @@
 #include <span>
 
 #include "core/finders/density/farm.h"
-#include "core/finders/density/row_sums.h"
+#include "core/finders/density/simd/block_sums.h"
 
 namespace dowser::density {
 namespace {
@@ -50,18 +50,6 @@ int reach_in_chunks(SpawnRange range) {
   return static_cast<int>(ceil_div(blocks, kChunkBlocks));
 }
 
-// A few blocks at a time, so that their sums stay in registers.
-std::array<int16_t, kChunkPositions> sum_of(std::span<const BlockWeights* const> chunks) {
-  constexpr int kBlocksAtOnce = 64;
-  std::array<int16_t, kChunkPositions> scores;
-  for (int first = 0; first < kChunkPositions; first += kBlocksAtOnce) {
-    RowSums<kBlocksAtOnce> sums;
-    for (const BlockWeights* weights : chunks) sums.add(&weights->of_block[first]);
-    sums.store(&scores[first]);
-  }
-  return scores;
-}
-
 }  // namespace
 
 Scoring Scoring::cluster(const Mask& mask, double density) {
@@ -72,6 +60,7 @@ Scoring Scoring::cluster(const Mask& mask, double density) {
   for (int cell = 0; cell < mask.width * mask.height; ++cell) {
     scoring.peak_weights_.push_back(mask.holds(cell % mask.width, cell / mask.width) ? 1 : 0);
   }
+  scoring.lay_out_peaks();
   scoring.model_scores(1);
   return scoring;
 }
@@ -94,13 +83,14 @@ Scoring Scoring::farm(SpawnRange spawn_range, double density) {
             dx * kChunkBlocks - block / kChunkBlocks, dz * kChunkBlocks - block % kChunkBlocks));
       }
       const auto [least, peak] = std::ranges::minmax(weights);
-      scoring.is_even_.push_back(least == peak);
+      if (least != peak) scoring.uneven_[dz + reach] |= 1U << (dx + reach);
       scoring.peak_weights_.push_back(peak);
       scoring.heaviest_ = std::max<int>(scoring.heaviest_, peak);
       if (peak > 0) scoring.mask_.rows[dz + reach] |= 1U << (dx + reach);
       squared_weights += weights[0] * weights[0];
     }
   }
+  scoring.lay_out_peaks();
   scoring.model_scores(squared_weights / range.total());
   return scoring;
 }
@@ -111,9 +101,18 @@ Scoring Scoring::fewest() const {
   for (size_t cell = 0; cell < weights_.size(); ++cell) {
     scoring.peak_weights_[cell] = std::ranges::min(weights_[cell].of_block);
   }
+  scoring.lay_out_peaks();
   // So that a place with no slime at all is a whole number of chunks above the lowest score.
   scoring.model_scores(static_cast<double>(total_weight_) / static_cast<double>(tails_.size() - 1));
   return scoring;
+}
+
+void Scoring::lay_out_peaks() {
+  peak_rows_.assign(mask_.height, {});
+  for (int row = 0; row < mask_.height; ++row) {
+    std::copy_n(&peak_weights_[static_cast<size_t>(row) * mask_.width], mask_.width,
+                peak_rows_[row].begin());
+  }
 }
 
 int Scoring::chunks_needed(int64_t score) const {
@@ -152,25 +151,14 @@ int64_t Scoring::score_reached_by(double share) const {
 void Scoring::add_hits(const Rows& slime, int64_t seed, Chunk chunk, const HitTest& wanted,
                        std::vector<Hit>& hits) const {
   if (is_farm()) return add_farm_hits(slime, seed, chunk, wanted, hits);
-  Hit hit{seed, static_cast<int32_t>(chunk.x), static_cast<int32_t>(chunk.z)};
-  for (int row = 0; row < mask_.height; ++row) {
-    hit.score += sign_ * std::popcount(slime[row] & mask_.rows[row]);
-  }
+  const Hit hit{seed, static_cast<int32_t>(chunk.x), static_cast<int32_t>(chunk.z),
+                sign_ * sum_of_peaks(peak_rows_, slime)};
   if (admits(wanted.cutoff, hit)) hits.push_back(hit);
 }
 
 void Scoring::add_farm_hits(const Rows& slime, int64_t seed, Chunk chunk, const HitTest& wanted,
                             std::vector<Hit>& hits) const {
-  std::array<uint16_t, kMaxMaskCells> cells;  // Those of the mask that are slime.
-  size_t cell_count = 0;
-  int bound = 0;
-  for (int row = 0; row < mask_.height; ++row) {
-    for (uint32_t left = slime[row] & mask_.rows[row]; left != 0; left &= left - 1) {
-      const int cell = row * mask_.width + std::countr_zero(left);
-      cells[cell_count++] = static_cast<uint16_t>(cell);
-      bound += sign_ * peak_weights_[cell];
-    }
-  }
+  const int bound = sign_ * sum_of_peaks(peak_rows_, slime);
   if (bound < wanted.cutoff.score) return;
 
   // Only the chunks that the edges of the range sweep over differ from block to block. In every
@@ -178,19 +166,22 @@ void Scoring::add_farm_hits(const Rows& slime, int64_t seed, Chunk chunk, const 
   constexpr int16_t kOutside = INT16_MIN;
   std::array<const BlockWeights*, kMaxMaskCells> uneven;
   size_t uneven_count = 0;
-  int even = 0;
-  // With no branch, which would go either way at random.
-  for (const uint16_t cell : std::span(cells).first(cell_count)) {
-    const int is_even = is_even_[cell] ? 1 : 0;
-    even += is_even * sign_ * peak_weights_[cell];
-    uneven[uneven_count] = &weights_[cell];
-    uneven_count += 1 - is_even;
+  int even = bound;
+  // Several rows to a word, since the end of each loop over bits is a branch that is mispredicted.
+  const int rows_in_a_word = 64 / mask_.width;
+  for (int first = 0; first < mask_.height; first += rows_in_a_word) {
+    uint64_t left = 0;
+    for (int row = std::min(first + rows_in_a_word, mask_.height) - 1; row >= first; --row) {
+      left = left << mask_.width | (slime[row] & uneven_[row]);
+    }
+    for (; left != 0; left &= left - 1) {
+      const int cell = first * mask_.width + std::countr_zero(left);
+      uneven[uneven_count++] = &weights_[cell];
+      even -= sign_ * peak_weights_[cell];
+    }
   }
-  std::array<int16_t, kChunkPositions> scores = sum_of(std::span(uneven).first(uneven_count));
-
-  if (wants_fewest()) {
-    for (int16_t& score : scores) score = static_cast<int16_t>(-score);
-  }
+  BlockScores scores;
+  int16_t best = sum_by_block(std::span(uneven).first(uneven_count), sign_, scores);
 
   const Block corner = low_corner(chunk);
   const auto hit_at = [&](int64_t block) {
@@ -203,10 +194,9 @@ void Scoring::add_farm_hits(const Rows& slime, int64_t seed, Chunk chunk, const 
       const Hit hit = hit_at(block);
       if (!wanted.blocks.contains({hit.x, hit.z})) scores[block] = kOutside;
     }
+    best = std::ranges::max(scores);
   }
 
-  int16_t best = kOutside;
-  for (const int16_t score : scores) best = std::max(best, score);
   if (best == kOutside || even + best < wanted.cutoff.score) return;
   for (int block = 0; block < kChunkPositions; ++block) {
     if (wanted.chunk_best ? scores[block] != best : scores[block] == kOutside) continue;

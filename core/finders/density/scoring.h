@@ -1,24 +1,15 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
 #include "core/finders/density/farm.h"
 #include "core/finders/density/hit.h"
 #include "core/finders/density/mask.h"
+#include "core/finders/density/simd/block_sums.h"
 #include "core/world/geometry.h"
 
 namespace dowser::density {
-
-inline constexpr int kChunkPositions =
-    256;  // A farm's. Block (x, z) of a chunk is number 16 x + z.
-
-// What one slime chunk adds to the score of each block of the chunk that the player stands in.
-// No score passes 2^16, so sums of these fit too.
-struct alignas(16) BlockWeights {
-  std::array<uint16_t, kChunkPositions> of_block{};
-};
 
 // How the slime chunks around a position make its score. A cluster and a farm are one search:
 // both add up the slime chunks under a mask, but a farm has 256 positions in each chunk and weighs
@@ -69,6 +60,7 @@ class Scoring {
  private:
   Scoring() = default;
 
+  void lay_out_peaks();
   void model_scores(double typical_weight);
 
   void add_farm_hits(const Rows& slime, int64_t seed, Chunk chunk, const HitTest& wanted,
@@ -78,7 +70,8 @@ class Scoring {
   SpawnRange range_;
   std::vector<BlockWeights> weights_;
   std::vector<uint16_t> peak_weights_;
-  std::vector<bool> is_even_;  // Whether a chunk weighs the same for every block.
+  std::vector<PeakRow> peak_rows_;  // The same, padded to whole vectors.
+  Rows uneven_{};                   // The chunks that do not weigh the same for every block.
   int heaviest_ = 1;
   int64_t total_weight_ = 0;
   int sign_ = 1;

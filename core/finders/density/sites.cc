@@ -1,13 +1,11 @@
 #include "core/finders/density/sites.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
+#include <numeric>
 #include <span>
-#include <tuple>
-#include <utility>
 
-#include "core/finders/density/row_sums.h"
+#include "core/finders/density/simd/neighbourhood.h"
 #include "core/world/field_reader.h"
 
 namespace dowser::density {
@@ -21,128 +19,58 @@ BlockRect rivals_of(const Task& task, const Hit& hit) {
   return own.grown(kSiteRadiusChunks * kChunkBlocks).clipped(task.bounds());
 }
 
-// The slime chunks under the masks of up to 33 x 33 positions, and for each position a score that
-// it cannot pass. A slime chunk adds its weight to a whole row of positions at once, which is many
-// times quicker than each position counting for itself.
-class Neighbourhood {
- public:
-  Neighbourhood(const Task& task, int64_t seed, const ChunkRect& positions)
-      : mask_(task.scoring.mask()),
-        sign_(task.scoring.sign()),
-        corner_{positions.x0, positions.z0} {
-    read_slime(FieldReader(task.field, seed), positions);
-    add_up_bounds(task.scoring, static_cast<int>(positions.height()));
-  }
-
-  int32_t bound(Chunk position) const {
-    return sign_ * bounds_[position.z - corner_.z][position.x - corner_.x];
-  }
-
-  Rows slime_around(Chunk position) const {
-    Rows around{};
-    for (int row = 0; row < mask_.height; ++row) {
-      around[row] =
-          static_cast<uint32_t>(slime_[position.z - corner_.z + row] >> (position.x - corner_.x));
-    }
-    return around;
-  }
-
- private:
-  static constexpr int kPositions = 2 * kSiteRadiusChunks + 1;
-  static constexpr int kSide = kPositions + kMaxMaskSide - 1;
-  static constexpr int kPaddedPositions = 40;  // To whole vectors.
-
-  void read_slime(FieldReader reader, const ChunkRect& positions) {
-    const ChunkRect first = mask_.bounds_at(corner_);
-    const auto rows = static_cast<int>(positions.height()) + mask_.height - 1;
-    std::array<uint32_t, kSide> buffer{};
-    const std::span words(buffer.data(), static_cast<size_t>(positions.width() + mask_.width - 1));
-    for (int top = 0; top < rows; top += kWordRows) {
-      reader.read_words({first.x0, first.z0 + top}, words);
-      const uint32_t wanted = UINT32_MAX >> std::max(top + kWordRows - rows, 0);
-      for (size_t column = 0; column < words.size(); ++column) {
-        for_each_bit(words[column] & wanted,
-                     [&](uint32_t bit) { slime_[top + bit] |= uint64_t{1} << column; });
-      }
-    }
-  }
-
-  // The mask's rows are laid out mirrored, with zeros between them. What a slime chunk adds to a
-  // row of positions is then one stretch of that table, which starts at a sum of two offsets.
-  void add_up_bounds(const Scoring& scoring, int position_rows) {
-    constexpr int kStride = kSide + kPaddedPositions;
-    std::array<uint16_t, kMaxMaskSide * kStride> mirrored{};
-    for (int row = 0; row < mask_.height; ++row) {
-      const uint16_t* weights = &scoring.peak_weights()[static_cast<size_t>(row) * mask_.width];
-      std::reverse_copy(weights, weights + mask_.width,
-                        &mirrored[row * kStride + kSide - mask_.width]);
-    }
-
-    std::array<uint16_t, kSide * kSide> offsets;  // Of the slime chunks, row by row.
-    std::array<int, kSide + 1> first_of_row{};
-    int count = 0;
-    for (int row = 0; row < kSide; ++row) {
-      for (uint64_t left = slime_[row]; left != 0; left &= left - 1) {
-        offsets[count++] =
-            static_cast<uint16_t>(row * kStride + kSide - 1 - std::countr_zero(left));
-      }
-      first_of_row[row + 1] = count;
-    }
-
-    for (int row = 0; row < position_rows; ++row) {
-      RowSums<kPaddedPositions> sums;
-      for (int chunk = first_of_row[row]; chunk < first_of_row[row + mask_.height]; ++chunk) {
-        sums.add(&mirrored[offsets[chunk] - row * kStride]);
-      }
-      sums.store(bounds_[row].data());
-    }
-  }
-
-  const Mask& mask_;
-  int sign_;
-  Chunk corner_;
-  std::array<uint64_t, kSide> slime_{};
-  // 16 bits are enough. A farm's peak weights count distinct blocks, each in range of some block of
-  // the position's chunk, and there are under 60,000 such.
-  std::array<std::array<uint16_t, kPaddedPositions>, kPositions> bounds_{};
-};
-
 // Tries every position of the area in `blocks`, which touch at most 33 x 33 chunks.
 bool is_outranked_in(const Task& task, const Hit& hit, const BlockRect& blocks) {
+  static_assert(Neighbourhood::kMostPositions == 2 * kSiteRadiusChunks + 1);
   const ChunkRect chunks = chunks_touching(blocks);
-  const Neighbourhood near(task, hit.seed, chunks);
+  const Neighbourhood near(task.field, hit.seed, task.scoring, chunks);
+  const Neighbourhood::PositionBits rivals = near.may_reach(hit.score);
   HitTest better{rank_of(hit), blocks, true};
   better.cutoff.variant = -1;  // Turns away the hit itself.
   std::vector<Hit> found;
-  for (int64_t z = chunks.z0; z < chunks.z1; ++z) {
-    for (int64_t x = chunks.x0; x < chunks.x1; ++x) {
-      // An area of several rectangles is made of whole chunks.
-      if (near.bound({x, z}) < hit.score || !task.has_chunk({x, z})) continue;
-      task.scoring.add_hits(near.slime_around({x, z}), hit.seed, {x, z}, better, found);
+  for (int64_t row = 0; row < chunks.height(); ++row) {
+    for (uint64_t left = rivals[row]; left != 0; left &= left - 1) {
+      const Chunk chunk{chunks.x0 + std::countr_zero(left), chunks.z0 + row};
+      if (!task.has_chunk(chunk)) continue;  // An area of several rectangles has whole chunks.
+      task.scoring.add_hits(near.slime_around(chunk), hit.seed, chunk, better, found);
       if (!found.empty()) return true;
     }
   }
   return false;
 }
 
-// A piece's hits, sorted into squares whose side is the site radius. Only the best hit of a square
-// can be a site, and all that competes with it lies in the 3 x 3 squares around.
+// A piece's hits, by the square that they lie in, whose side is the site radius. Only the best hit
+// of a square can be a site, and all that competes with it lies in the 3 x 3 squares around.
+//
+// A long list has many hits for each site, on one thread, so they are hashed into buckets rather
+// than sorted. A bucket may hold several squares.
 class HitGrid {
  public:
-  HitGrid(const Task& task, std::vector<Hit> hits)
-      : task_(task), side_bits_(task.scoring.is_farm() ? 8 : 4), hits_(std::move(hits)) {
-    std::sort(hits_.begin(), hits_.end(), [this](const Hit& one, const Hit& other) {
-      if (one.seed != other.seed) return one.seed < other.seed;
-      if ((one.x ^ other.x) >> side_bits_ != 0) return one.x < other.x;
-      if ((one.z ^ other.z) >> side_bits_ != 0) return one.z < other.z;
-      return outranks(one, other);
-    });
+  HitGrid(const Task& task, const std::vector<Hit>& hits)
+      : task_(task),
+        side_bits_(task.scoring.is_farm() ? 8 : 4),
+        bucket_count_(std::bit_ceil(hits.size() / 2 + 1)),
+        starts_(bucket_count_ + 1),
+        hits_(hits.size()) {
+    for (const Hit& hit : hits) ++starts_[bucket_of(square_of(hit))];
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    for (const Hit& hit : hits) hits_[--starts_[bucket_of(square_of(hit))]] = hit;
   }
 
   std::vector<Hit> best_of_each_square() const {
     std::vector<Hit> best;
-    for (const Hit& hit : hits_) {
-      if (best.empty() || square_of(best.back()) != square_of(hit)) best.push_back(hit);
+    for (size_t bucket = 0; bucket < bucket_count_; ++bucket) {
+      const auto first = static_cast<ptrdiff_t>(best.size());
+      for (const Hit& hit : hits_in(bucket)) {
+        const auto known = std::find_if(best.begin() + first, best.end(), [&](const Hit& other) {
+          return square_of(other) == square_of(hit);
+        });
+        if (known == best.end()) {
+          best.push_back(hit);
+        } else if (outranks(hit, *known)) {
+          *known = hit;
+        }
+      }
     }
     return best;
   }
@@ -151,20 +79,16 @@ class HitGrid {
   // its chunk has a hit, though perhaps at a block that is too far away to compete.
   bool is_outranked(const Hit& hit, const BlockRect& rivals) const {
     std::vector<BlockRect> unsure;
-    const auto [seed, square_x, square_z] = square_of(hit);
-    for (int32_t x = square_x - 1; x <= square_x + 1; ++x) {
-      const Square last{seed, x, square_z + 1};
-      auto other = std::partition_point(hits_.begin(), hits_.end(),
-                                        [&, first = Square{seed, x, square_z - 1}](const Hit& h) {
-                                          return square_of(h) < first;
-                                        });
-      for (; other != hits_.end() && square_of(*other) <= last; ++other) {
-        if (!outranks(*other, hit)) continue;
-        const Chunk chunk = task_.scoring.chunk_at(other->x, other->z);
+    const Square own = square_of(hit);
+    for (int index = 0; index < 9; ++index) {
+      const Square square{own.seed, own.x + index / 3 - 1, own.z + index % 3 - 1};
+      for (const Hit& other : hits_in(bucket_of(square))) {
+        if (!outranks(other, hit) || square_of(other) != square) continue;
+        const Chunk chunk = task_.scoring.chunk_at(other.x, other.z);
         const BlockRect shared =
             blocks_of(ChunkRect{chunk.x, chunk.z, chunk.x + 1, chunk.z + 1}).clipped(rivals);
         if (shared.empty()) continue;
-        if (!task_.scoring.is_farm() || shared.contains({other->x, other->z})) return true;
+        if (!task_.scoring.is_farm() || shared.contains({other.x, other.z})) return true;
         unsure.push_back(shared);
       }
     }
@@ -174,14 +98,36 @@ class HitGrid {
   }
 
  private:
-  using Square = std::tuple<int64_t, int32_t, int32_t>;  // Seed, x, z.
+  struct Square {
+    int64_t seed;
+    int32_t x;
+    int32_t z;
+
+    friend bool operator==(const Square&, const Square&) = default;
+  };
 
   Square square_of(const Hit& hit) const {
     return {hit.seed, hit.x >> side_bits_, hit.z >> side_bits_};
   }
 
+  // Squares along z take buckets in turn, so that neighbours are near in memory.
+  size_t bucket_of(const Square& square) const {
+    constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
+    const uint64_t strip =
+        uint64_t{static_cast<uint32_t>(square.x)} << 32 | static_cast<uint32_t>(square.z >> 6);
+    uint64_t mixed = (static_cast<uint64_t>(square.seed) * kOdd ^ strip);
+    mixed = (mixed ^ mixed >> 32) * kOdd;
+    return ((mixed >> 32) + static_cast<uint32_t>(square.z)) & (bucket_count_ - 1);
+  }
+
+  std::span<const Hit> hits_in(size_t bucket) const {
+    return std::span(hits_).first(starts_[bucket + 1]).subspan(starts_[bucket]);
+  }
+
   const Task& task_;
   int side_bits_;
+  size_t bucket_count_;
+  std::vector<uint32_t> starts_;
   std::vector<Hit> hits_;
 };
 
@@ -203,9 +149,9 @@ bool is_site(const Task& task, const Hit& hit) {
   return !is_outranked_in(task, hit, rivals_of(task, hit));
 }
 
-void add_sites(const Task& task, const Piece& piece, std::vector<Hit> hits, TopRecords& best,
+void add_sites(const Task& task, const Piece& piece, const std::vector<Hit>& hits, TopRecords& best,
                const std::function<void()>& check_stop) {
-  const HitGrid grid(task, std::move(hits));
+  const HitGrid grid(task, hits);
   std::vector<Hit> candidates = grid.best_of_each_square();
   std::sort(candidates.begin(), candidates.end(), outranks);
 

@@ -20,13 +20,13 @@ namespace dowser::density {
 
 inline constexpr int64_t kSiteRadiusChunks = 16;
 
-// Decides by scoring everything around the hit, which takes some tens of microseconds.
+// Decides by scoring everything around the hit, which takes a few microseconds in Java Edition.
 bool is_site(const Task& task, const Hit& hit);
 
 // Gives `best` the sites among the hits, for as long as it wants them. `hits` is, in any order, the
 // best position of every chunk of the piece for which that passes some cut-off. `check_stop` is
 // called often, and may throw.
-void add_sites(const Task& task, const Piece& piece, std::vector<Hit> hits, TopRecords& best,
+void add_sites(const Task& task, const Piece& piece, const std::vector<Hit>& hits, TopRecords& best,
                const std::function<void()>& check_stop);
 
 // Small pieces that hold every position of a piece with no hit in range, and so every site that

@@ -72,6 +72,22 @@ TEST(Farm, WeighsEachChunkByItsBlocksInRange) {
   }
 }
 
+TEST(Farm, CountsTheSameBlocksOfAChunkAsOneByOne) {
+  const Block stand{-29'999'993, 29'999'990};
+  const ChunkRect near = chunks_touching(BlockRect{stand.x, stand.z, stand.x, stand.z}.grown(150));
+  for (const SpawnRange range : {SpawnRange{0}, {-23}, {127}, {7, 25}}) {
+    for (int64_t index = 0; index < near.width() * near.height(); ++index) {
+      const Chunk chunk{near.x0 + index % near.width(), near.z0 + index / near.width()};
+      const Block corner = low_corner(chunk);
+      int blocks = 0;
+      for (int block = 0; block < kChunkPositions; ++block) {
+        blocks += range.holds(corner.x + block / 16 - stand.x, corner.z + block % 16 - stand.z);
+      }
+      ASSERT_EQ(blocks_in_range(chunk, stand, range), blocks) << range.height << " " << index;
+    }
+  }
+}
+
 TEST(Farm, HasPeakWeightsThatAddUpIn16Bits) {
   for (int64_t height = 0; height <= kDespawnRadiusBlocks; ++height) {
     const Scoring shape = Scoring::farm({height});

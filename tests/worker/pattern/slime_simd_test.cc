@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "core/world/field_reader.h"
+#include "core/world/simd/columns.h"
 #include "core/world/slime/retries.h"
 #include "core/world/slime/slime_rules.h"
 #include "tests/support/fields.h"
 #include "tests/support/instruction_sets.h"
-#include "worker/fields/cpu/columns.h"
 
 namespace dowser::slime {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "core/finders/clump/drawing.h"
 #include "core/world/rules.h"
+#include "core/world/simd/columns.h"
 #include "worker/clump/half_draws.h"
-#include "worker/fields/cpu/columns.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "worker/clump/cpu/words.cc"

@@ -2,24 +2,21 @@
 
 #include <algorithm>
 
+// clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "worker/density/cpu/column_sums.cc"
-#include <hwy/foreach_target.h>  // Before highway.h.
+#include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include "core/world/simd/masks-inl.h"
+// clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace dowser::density::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
+using dowser::HWY_NAMESPACE::mask_bits;
 
 using Bytes = hn::CappedTag<uint8_t, ColumnSums::kGroup>;
-
-template <class D>
-HWY_INLINE uint64_t bits_of(D d, hn::Mask<D> mask) {
-  uint64_t bits = 0;
-  hn::StoreMaskBits(d, mask, reinterpret_cast<uint8_t*>(&bits));
-  return bits;
-}
 
 // Adds the eight rows from `row`, whose chunks are the bits of each byte.
 HWY_INLINE void add_rows(ColumnSums& sums, size_t row, size_t column, hn::Vec<Bytes> chunks) {
@@ -45,27 +42,30 @@ void add_band(ColumnSums& sums, size_t row, const ColumnSums::Band& band, size_t
   }
 }
 
+// A group at a time, so that its counts stay in registers.
 void find(const ColumnSums& sums, size_t row, size_t first_group, std::span<const Run> runs,
           int needed, std::span<uint64_t> found) {
   const Bytes d;
-  const size_t width = found.size() * ColumnSums::kGroup;
-  HWY_ALIGN_MAX uint8_t counts[ColumnSums::kColumns];
-  std::fill_n(counts, width, 0);
-  for (const Run& run : runs) {
-    const size_t column = first_group * ColumnSums::kGroup + run.column;
-    const uint8_t* HWY_RESTRICT top = sums.above(row + run.first) + column;
-    const uint8_t* HWY_RESTRICT bottom = sums.above(row + run.end) + column;
-    for (size_t i = 0; i < width; i += hn::Lanes(d)) {
-      const auto in_run = hn::Sub(hn::LoadU(d, bottom + i), hn::LoadU(d, top + i));
-      hn::Store(hn::SaturatedAdd(hn::Load(d, counts + i), in_run), d, counts + i);
-    }
-  }
+  constexpr size_t kLanes = hn::MaxLanes(d);
+  constexpr size_t kVectors = ColumnSums::kGroup / kLanes;
   const auto least = hn::Set(d, static_cast<uint8_t>(std::min(needed, UINT8_MAX)));
-  std::fill(found.begin(), found.end(), 0);
-  for (size_t i = 0; i < width; i += hn::Lanes(d)) {
-    const auto lacking = hn::SaturatedSub(least, hn::Load(d, counts + i));
-    found[i / ColumnSums::kGroup] |= bits_of(d, hn::Eq(lacking, hn::Zero(d)))
-                                     << i % ColumnSums::kGroup;
+  for (size_t group = 0; group < found.size(); ++group) {
+    hn::Vec<Bytes> lacking[kVectors];
+    for (auto& lanes : lacking) lanes = least;
+    for (const Run& run : runs) {
+      const size_t column = (first_group + group) * ColumnSums::kGroup + run.column;
+      const uint8_t* top = sums.above(row + run.first) + column;
+      const uint8_t* bottom = sums.above(row + run.end) + column;
+      for (size_t i = 0; i < kVectors; ++i) {
+        const auto in_run =
+            hn::Sub(hn::LoadU(d, bottom + i * kLanes), hn::LoadU(d, top + i * kLanes));
+        lacking[i] = hn::SaturatedSub(lacking[i], in_run);
+      }
+    }
+    found[group] = 0;
+    for (size_t i = 0; i < kVectors; ++i) {
+      found[group] |= mask_bits(d, hn::Eq(lacking[i], hn::Zero(d))) << i * kLanes;
+    }
   }
 }
 
@@ -76,7 +76,7 @@ Rows slime_rows(const ColumnSums& sums, size_t row, size_t column, int height) {
     for (size_t i = 0; i < kMaxMaskSide; i += hn::Lanes(d)) {
       const auto slime = hn::Ne(hn::LoadU(d, sums.above(row + r + 1) + column + i),
                                 hn::LoadU(d, sums.above(row + r) + column + i));
-      rows[r] |= bits_of(d, slime) << i;
+      rows[r] |= mask_bits(d, slime) << i;
     }
   }
   return rows;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/finders/density/common_chunks.h"
-#include "worker/fields/cpu/columns.h"
+#include "core/world/simd/columns.h"
 
 namespace dowser::density {
 namespace {

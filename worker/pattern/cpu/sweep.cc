@@ -6,14 +6,14 @@
 #include <utility>
 
 #include "core/finders/pattern/confirm.h"
-#include "worker/fields/cpu/columns.h"
+#include "core/world/simd/columns.h"
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "worker/pattern/cpu/sweep.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-#include "worker/fields/cpu/draws-inl.h"
+#include "core/world/simd/draws-inl.h"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();

@@ -4,16 +4,20 @@
 #include <array>
 #include <bit>
 
+// clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "worker/recover/cpu/loops.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include "core/world/simd/masks-inl.h"
+// clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace dowser::recover::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+using dowser::HWY_NAMESPACE::mask_bits;
 
 constexpr uint32_t kBatch = 256;
 constexpr uint32_t kSetWords = kColumns / 64;
@@ -126,9 +130,7 @@ HWY_INLINE uint64_t tops_in_range(const uint8_t* terms, size_t stride,
       misses = hn::Add(misses, hn::Min(excess, hn::Set(d, 1)));
     }
     const auto over = hn::SaturatedSub(misses, hn::Set(d, static_cast<uint8_t>(tolerance)));
-    uint64_t these = 0;
-    hn::StoreMaskBits(d, hn::Eq(over, hn::Zero(d)), reinterpret_cast<uint8_t*>(&these));
-    bits |= these << lane;
+    bits |= mask_bits(d, hn::Eq(over, hn::Zero(d))) << lane;
   }
   return bits;
 }

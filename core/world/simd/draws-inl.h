@@ -11,20 +11,14 @@
 
 #include <cstdint>
 
+#include "core/world/simd/masks-inl.h"
 #include "core/world/slime/draws.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace dowser::slime::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-
-// A bit for each of up to 32 lanes.
-template <class D>
-HWY_INLINE uint32_t mask_bits(D d, hn::Mask<D> mask) {
-  uint64_t bits = 0;
-  hn::StoreMaskBits(d, mask, reinterpret_cast<uint8_t*>(&bits));
-  return static_cast<uint32_t>(bits);
-}
+using dowser::HWY_NAMESPACE::mask_bits;
 
 // The lanes that are multiples of 5 times 2^kTwos, by the test of draws_zero.
 template <int kTwos, class D>

@@ -1,4 +1,4 @@
-#include "worker/fields/cpu/columns.h"
+#include "core/world/simd/columns.h"
 
 #include <algorithm>
 #include <cstddef>
@@ -9,10 +9,10 @@
 
 // clang-format off
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "worker/fields/cpu/columns.cc"
+#define HWY_TARGET_INCLUDE "core/world/simd/columns.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-#include "worker/fields/cpu/draws-inl.h"
+#include "core/world/simd/draws-inl.h"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
