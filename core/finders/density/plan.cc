@@ -128,11 +128,11 @@ std::vector<Footprint> DensityPlan::footprint(Interval units) const {
   return found;
 }
 
-// Weighing a farm's chunks and deciding a site each about double the time. In Bedrock Edition
-// nearly all of it goes to drawing the chunks.
+// Deciding a site about doubles the time, as does weighing a farm's chunks. But Bedrock Edition's
+// chunks are so dear to draw that their weights hardly count.
 double DensityPlan::record_seconds() const {
-  const double cluster_seconds = task_.is_java_slime() ? 1e-5 : 2e-4;
-  return cluster_seconds * (task_.scoring.is_farm() ? 2 : 1) * (task_.overlapping ? 1 : 2);
+  const double java_seconds = task_.scoring.is_farm() ? 2e-5 : 1e-5;
+  return (task_.is_java_slime() ? java_seconds : 2e-4) * (task_.overlapping ? 1 : 2);
 }
 
 Cutoff DensityPlan::audit_cutoff(Interval units) const {

@@ -20,7 +20,7 @@ namespace dowser::density {
 
 inline constexpr int64_t kSiteRadiusChunks = 16;
 
-// Decides by scoring everything around the hit, which takes a few microseconds in Java Edition.
+// Decides by scoring everything around the hit, which takes a few microseconds in Java's slime.
 bool is_site(const Task& task, const Hit& hit);
 
 // Gives `best` the sites among the hits, for as long as it wants them. `hits` is, in any order, the
