@@ -49,8 +49,7 @@ class HitGrid {
   HitGrid(const Task& task, const std::vector<Hit>& hits)
       : task_(task),
         side_bits_(task.scoring.is_farm() ? 8 : 4),
-        bucket_count_(std::bit_ceil(hits.size() / 2 + 1)),
-        starts_(bucket_count_ + 1),
+        starts_(std::bit_ceil(hits.size() / 2 + 1) + 1),
         hits_(hits.size()) {
     for (const Hit& hit : hits) ++starts_[bucket_of(square_of(hit))];
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
@@ -59,7 +58,7 @@ class HitGrid {
 
   std::vector<Hit> best_of_each_square() const {
     std::vector<Hit> best;
-    for (size_t bucket = 0; bucket < bucket_count_; ++bucket) {
+    for (size_t bucket = 0; bucket < bucket_count(); ++bucket) {
       const auto first = static_cast<ptrdiff_t>(best.size());
       for (const Hit& hit : hits_in(bucket)) {
         const auto known = std::find_if(best.begin() + first, best.end(), [&](const Hit& other) {
@@ -110,6 +109,8 @@ class HitGrid {
     return {hit.seed, hit.x >> side_bits_, hit.z >> side_bits_};
   }
 
+  size_t bucket_count() const { return starts_.size() - 1; }  // A power of two.
+
   // Squares along z take buckets in turn, so that neighbours are near in memory.
   size_t bucket_of(const Square& square) const {
     constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
@@ -117,7 +118,7 @@ class HitGrid {
         uint64_t{static_cast<uint32_t>(square.x)} << 32 | static_cast<uint32_t>(square.z >> 6);
     uint64_t mixed = (static_cast<uint64_t>(square.seed) * kOdd ^ strip);
     mixed = (mixed ^ mixed >> 32) * kOdd;
-    return ((mixed >> 32) + static_cast<uint32_t>(square.z)) & (bucket_count_ - 1);
+    return ((mixed >> 32) + static_cast<uint32_t>(square.z)) & (bucket_count() - 1);
   }
 
   std::span<const Hit> hits_in(size_t bucket) const {
@@ -126,8 +127,7 @@ class HitGrid {
 
   const Task& task_;
   int side_bits_;
-  size_t bucket_count_;
-  std::vector<uint32_t> starts_;
+  std::vector<uint32_t> starts_;  // Of each bucket in `hits_`, and the end of the last.
   std::vector<Hit> hits_;
 };
 

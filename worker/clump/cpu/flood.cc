@@ -3,16 +3,19 @@
 #include <array>
 #include <bit>
 
+// clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "worker/clump/cpu/flood.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include "core/world/simd/masks-inl.h"
+// clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace dowser::clump::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
+using dowser::HWY_NAMESPACE::bits_of_row;
 
 // Row r of the box is 16 bits of word r % 6. So the row above is in the word before, and one pass
 // over the words carries the flood through six rows. A clear bit parts the rows of a word.
@@ -22,17 +25,6 @@ using Box = std::array<uint64_t, kBoxWords>;
 constexpr uint64_t kEachRow = 0x0001'0001'0001'0001;
 constexpr uint64_t kInside = kEachRow * ((1 << kFloodColumns) - 1);
 constexpr uint64_t kEastEdge = kEachRow << (kFloodColumns - 1);
-
-HWY_INLINE uint64_t bits_of_row(const uint32_t* words, uint32_t window_bit) {
-  const hn::CappedTag<uint32_t, 16> d;
-  uint64_t row = 0;
-  for (size_t i = 0; i < 16; i += hn::Lanes(d)) {
-    std::array<uint8_t, 8> bits{};
-    hn::StoreMaskBits(d, hn::TestBit(hn::LoadU(d, words + i), hn::Set(d, window_bit)), bits.data());
-    row |= uint64_t{bits[0] | uint32_t{bits[1]} << 8} << i;
-  }
-  return row;
-}
 
 // The addition carries east through each run of cells.
 HWY_INLINE uint64_t spread(uint64_t wet, uint64_t cells) {
@@ -51,7 +43,7 @@ bool flood_from(const WordRing& ring, int window, int32_t column, int32_t z, uin
   for (int row = 0; row < kFloodRows; ++row) {
     const int shift = 16 * (row / kBoxWords);
     const uint32_t* words = &ring.row(z - kFloodRowsAbove + row).words[column];
-    cells[row % kBoxWords] |= (bits_of_row(words, 1U << window) << shift) & kInside;
+    cells[row % kBoxWords] |= (bits_of_row<16>(words, 1U << window) << shift) & kInside;
     if (row >= kFloodRowsAbove && row <= kFloodRowsAbove + kMaxSteps) {
       wet[row % kBoxWords] |= uint64_t{(anchor_rows >> row) & 1} << shift;
     }

@@ -5,16 +5,20 @@
 
 #include "worker/fields/bundle.h"
 
+// clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "worker/clump/cpu/shrinker.cc"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#include "core/world/simd/masks-inl.h"
+// clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace dowser::clump::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+using dowser::HWY_NAMESPACE::mask_bits;
 
 using Words = hn::CappedTag<uint32_t, 16>;
 using Vector = hn::Vec<Words>;
@@ -66,9 +70,7 @@ void finish_row(const uint32_t* row, WordRow* held, size_t columns, int32_t z,
     if (HWY_LIKELY(hn::AllFalse(d, alive))) continue;
     alignas(64) std::array<uint32_t, 16> words;
     hn::Store(south, d, words.data());
-    std::array<uint8_t, 8> bits{};
-    hn::StoreMaskBits(d, alive, bits.data());
-    for (uint32_t left = bits[0] | (bits[1] << 8U); left != 0; left &= left - 1) {
+    for (auto left = static_cast<uint32_t>(mask_bits(d, alive)); left != 0; left &= left - 1) {
       survivors.push_back({static_cast<int32_t>(i) + lowest_bit(left), z, words[lowest_bit(left)]});
     }
   }

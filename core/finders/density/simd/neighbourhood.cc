@@ -21,6 +21,7 @@ namespace dowser::density::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+using dowser::HWY_NAMESPACE::bits_of_row;
 using dowser::HWY_NAMESPACE::mask_bits;
 
 constexpr int kMostChunks = Neighbourhood::kMostChunks;
@@ -30,13 +31,13 @@ constexpr int kLastPosition = Neighbourhood::kMostPositions - 1;
 // row of positions is then one stretch of this table, which starts at a sum of two offsets.
 class MirroredWeights {
  public:
-  explicit MirroredWeights(const Scoring& scoring)
-      : width_(scoring.mask().width), stride_(width_ + kLastPosition) {
+  explicit MirroredWeights(const Scoring& scoring) : stride_(scoring.mask().width + kLastPosition) {
+    const int width = scoring.mask().width;
     const int height = scoring.mask().height;
     std::fill_n(table_.begin(), height * stride_ + kLastPosition, 0);
     for (int row = 0; row < height; ++row) {
-      const uint16_t* weights = &scoring.peak_weights()[static_cast<size_t>(row) * width_];
-      std::reverse_copy(weights, weights + width_, &table_[row * stride_ + kLastPosition]);
+      const uint16_t* weights = &scoring.peak_weights()[static_cast<size_t>(row) * width];
+      std::reverse_copy(weights, weights + width, &table_[row * stride_ + kLastPosition]);
     }
   }
 
@@ -48,7 +49,6 @@ class MirroredWeights {
   }
 
  private:
-  int width_;
   int stride_;
   std::array<uint16_t, kMaxMaskSide*(kMaxMaskSide + kLastPosition) + kLastPosition> table_;
 };
@@ -80,13 +80,9 @@ uint64_t sums_above(const MirroredWeights& table, std::span<const uint16_t> chun
 
 }  // namespace
 
-void add_columns(std::span<const uint32_t, kMostChunks> words, std::span<uint64_t> rows) {
-  const hn::CappedTag<uint32_t, kMostChunks> d;
+void turn_into_rows(std::span<const uint32_t, kMostChunks> words, std::span<uint64_t> rows) {
   for (size_t row = 0; row < rows.size(); ++row) {
-    for (size_t column = 0; column < words.size(); column += hn::Lanes(d)) {
-      rows[row] |= mask_bits(d, hn::TestBit(hn::LoadU(d, &words[column]), hn::Set(d, 1U << row)))
-                   << column;
-    }
+    rows[row] = bits_of_row<kMostChunks>(words.data(), 1U << row);
   }
 }
 
@@ -117,7 +113,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace dowser::density {
 
-HWY_EXPORT(add_columns);
+HWY_EXPORT(turn_into_rows);
 HWY_EXPORT(find_sums_above);
 
 Neighbourhood::Neighbourhood(const Field& field, int64_t seed, const Scoring& scoring,
@@ -131,7 +127,7 @@ Neighbourhood::Neighbourhood(const Field& field, int64_t seed, const Scoring& sc
     fill_columns(field, seed, {first.x0, first.z0 + top},
                  std::span(words).first(positions.width() + mask.width - 1));
     const auto band = std::span(slime_).subspan(top, std::min<int64_t>(kWordRows, rows - top));
-    HWY_DYNAMIC_DISPATCH(add_columns)(words, band);
+    HWY_DYNAMIC_DISPATCH(turn_into_rows)(words, band);
   }
 }
 
