@@ -305,12 +305,14 @@ void make_bundles(const ClumpPlan& plan, Interval units, bool wants_far_copies,
     return bundle(*plan.copies(), units, plan.scope().area.bounds(), sink);
   }
   const Field& field = plan.field();
-  const int64_t alignment = drawing_of(field) == Drawing::kChunkWalks ? kChunkBlocks : 1;
+  // A walk draws whole chunks, and four rows of them around each window, so tall windows pay.
+  const StackShape shape =
+      drawing_of(field) == Drawing::kChunkWalks ? StackShape{kChunkBlocks, 4096} : StackShape{};
   for (const auto& [cells, seeds] : plan.pieces(units)) {
     if (draws_copies(field)) {
       bundle_near_copies(cells, sink);
     } else {
-      bundle_stacks(field, plan.scope().seeds, seeds, cells, alignment, sink);
+      bundle_stacks(field, plan.scope().seeds, seeds, cells, shape, sink);
     }
   }
 }

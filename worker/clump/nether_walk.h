@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "core/base/portable.h"
@@ -57,12 +58,13 @@ class NetherWalk {
   // Whether the next column is set.
   template <NetherLayer kLayer>
   DOWSER_HD bool next(const Factors& table) {
-    constexpr Factor kOneStep = factor_of(1);
-    constexpr Factor kTwoSteps = factor_of(2);
+    constexpr FixedFactor kOneStep = FixedFactor::of(1);
+    constexpr FixedFactor kTwoSteps = FixedFactor::of(2);
     const bool first_hit = !is_multiple_of_five(static_cast<uint32_t>((state_ - offset()) >> 32));
-    Misses misses(first_hit ? 0 : 1);
-    const Factor to_second{first_hit ? kOneStep.low : kTwoSteps.low,
-                           first_hit ? kOneStep.high : kTwoSteps.high};
+    Misses misses(first_hit);
+    const FixedFactor to_second{first_hit ? kOneStep.low : kTwoSteps.low,
+                                first_hit ? kOneStep.upper : kTwoSteps.upper,
+                                first_hit ? kOneStep.bottom : kTwoSteps.bottom};
     misses.count_from(bedrock::landing_of(draw(to_second)), bedrock::fifths_reaching(2));
     misses.count_from(bedrock::landing_of(draw(misses.pick(table[0]))),
                       bedrock::fifths_reaching(3));
@@ -75,9 +77,9 @@ class NetherWalk {
     state_ = uint64_t{high} << 32 | static_cast<uint32_t>(lows);
 
     // The floor's draws lie a fixed way before the next column.
-    constexpr Factor kToSparse = factor_of(-16);
-    constexpr Factor kToHead = factor_of(-12);
-    constexpr Factor kToFeet = factor_of(-10);
+    constexpr FixedFactor kToSparse = FixedFactor::of(-16);
+    constexpr FixedFactor kToHead = FixedFactor::of(-12);
+    constexpr FixedFactor kToFeet = FixedFactor::of(-10);
     if constexpr (kLayer == NetherLayer::kRoof) return sparse_phase <= bedrock::kLastBedrockPhase;
     if constexpr (kLayer == NetherLayer::kFloor) return is_sparse_bedrock(draw(kToSparse));
     const bool at_head = bedrock::reaches_depth(draw(kToHead), 2);
@@ -85,10 +87,28 @@ class NetherWalk {
   }
 
  private:
+  static constexpr int kScaleBits = 13;
+  static constexpr int kBottomBits = 32 - kScaleBits;  // Those of a state that lie below its draw.
+
+  // A factor that needs no look-up, and so may come in three parts.
+  struct FixedFactor {
+    static constexpr float kBottomScale = 0x1p100F;
+
+    uint32_t low;
+    uint32_t upper;  // What lies above the bottom bits.
+    float bottom;    // Times kBottomScale.
+
+    DOWSER_HD static constexpr FixedFactor of(int64_t steps) {
+      const Factor factor = factor_of(steps);
+      return {factor.low, factor.high << kScaleBits | factor.low >> kBottomBits,
+              static_cast<float>(factor.low % (1U << kBottomBits)) * kBottomScale};
+    }
+  };
+
   // They are kept as an offset in bytes, which saves a GPU two instructions for each draw.
   class Misses {
    public:
-    DOWSER_HD explicit Misses(uint32_t count) : bytes_(count * sizeof(Factor)) {}
+    DOWSER_HD explicit Misses(bool first_hit) : bytes_(first_hit ? 0 : sizeof(Factor)) {}
 
     DOWSER_HD void count_from(uint32_t value, uint32_t first_miss) {
 #ifdef __CUDA_ARCH__
@@ -112,7 +132,7 @@ class NetherWalk {
   DOWSER_HD static constexpr uint64_t offset() {
     constexpr uint64_t kOffset =
         java::kIncrement * wrapped_power((java::kMultiplier - 1) / 4, UINT64_MAX);
-    return kOffset << 13;
+    return kOffset << kScaleBits;
   }
 
   // Both double the draw, which drops the bit too many.
@@ -132,6 +152,34 @@ class NetherWalk {
   DOWSER_HD uint32_t draw(Factor factor) const {
     const auto low = static_cast<uint32_t>(state_);
     return add_cross_products(factor, multiply_add_high(low, factor.low, 0 - offset()));
+  }
+
+  // The same without the wide product, which takes a GPU's busiest pipe twice as long as another.
+  DOWSER_HD uint32_t draw(FixedFactor factor) const {
+    const uint32_t bottom = static_cast<uint32_t>(state_) >> kScaleBits;
+    const uint32_t sum = multiply_add(bottom, factor.upper, from_bottoms(bottom, factor.bottom));
+    return multiply_add(static_cast<uint32_t>(state_ >> 32), factor.low, sum);
+  }
+
+  // What a draw gets from the product of the bottom bits, less c. Its top bit means nothing.
+  //
+  // A GPU works it out in floats, and exactly. The first result has 20 bits above the point, and
+  // rounding down to 24 keeps those. The second is added to a float whose bits are the high word of
+  // -c, in units of its last place, so rounding down again drops the fraction.
+  DOWSER_HD static uint32_t from_bottoms(uint32_t bottom, float factor) {
+    constexpr uint32_t kLow = static_cast<uint32_t>(0 - offset()) >> kScaleBits;
+    constexpr uint32_t kHigh = static_cast<uint32_t>((0 - offset()) >> 32) & INT32_MAX;
+#ifdef __CUDA_ARCH__
+    static_assert(kHigh >> 23 == (kHigh + (2 << kBottomBits)) >> 23, "The last place must stay.");
+    constexpr float kUnit = 0x1p-149F * FixedFactor::kBottomScale;  // `bottom` is a subnormal.
+    constexpr float kBase = std::bit_cast<float>(kHigh);
+    constexpr float kLastPlace = std::bit_cast<float>(kHigh + 1) - kBase;
+    const float product = __fmaf_rd(__uint_as_float(bottom), factor, kLow * kUnit);
+    return __float_as_uint(__fmaf_rd(product, kLastPlace / (kUnit * (1 << kBottomBits)), kBase));
+#else
+    const auto whole_factor = static_cast<uint64_t>(factor / FixedFactor::kBottomScale);
+    return kHigh + static_cast<uint32_t>((bottom * whole_factor + kLow) >> kBottomBits);
+#endif
   }
 
   uint64_t state_;

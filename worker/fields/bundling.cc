@@ -88,13 +88,12 @@ void bundle_columns(const CellRect& cells, const BundleSink& sink) {
 }
 
 void bundle_stack(const AnyRule& rule, const Seeds& all_seeds, Interval seeds,
-                  const CellRect& cells, int64_t alignment, const BundleSink& sink) {
-  constexpr int64_t kMostHeight = 2048;
-  const Cell corner{cells.x0 - floor_mod(cells.x0, alignment),
-                    cells.z0 - floor_mod(cells.z0, alignment)};
+                  const CellRect& cells, const StackShape& shape, const BundleSink& sink) {
+  const Cell corner{cells.x0 - floor_mod(cells.x0, shape.alignment),
+                    cells.z0 - floor_mod(cells.z0, shape.alignment)};
   const auto seeds_per_word = static_cast<int64_t>(std::min<uint64_t>(seeds.size(), kWordBits));
   const int64_t windows =
-      ceil_div(cells.z1 - corner.z, kMostHeight * (kWordBits / seeds_per_word)) *
+      ceil_div(cells.z1 - corner.z, shape.most_height * (kWordBits / seeds_per_word)) *
       (kWordBits / seeds_per_word);
   const int64_t even_height = std::max<int64_t>(ceil_div(cells.z1 - corner.z, windows), 64);
   const int64_t height = std::min(ceil_div(even_height, 16) * 16, cells.z1 - corner.z);
@@ -144,10 +143,10 @@ void bundle_near_copies(const CellRect& cells, const BundleSink& sink) {
 }
 
 void bundle_stacks(const Field& field, const Seeds& seeds, Interval seed_indexes,
-                   const CellRect& cells, int64_t alignment, const BundleSink& sink) {
+                   const CellRect& cells, const StackShape& shape, const BundleSink& sink) {
   const AnyRule rule(field, {});
-  for_each_part(cells, 1 << 16, [&](const CellRect& part) {
-    bundle_stack(rule, seeds, seed_indexes, part, alignment, sink);
+  for_each_part(cells, kWordBits * shape.most_height, [&](const CellRect& part) {
+    bundle_stack(rule, seeds, seed_indexes, part, shape, sink);
   });
 }
 

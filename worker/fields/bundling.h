@@ -27,10 +27,14 @@ void bundle_as_near_copies(const CopiesLayout& layout, Interval units, const Blo
 
 void bundle_near_copies(const CellRect& cells, const BundleSink& sink);
 
-// Windows lie one above the other, in each of those seeds, and start on multiples of `alignment`,
-// which is 1 or 16.
+struct StackShape {
+  int64_t alignment = 1;  // Windows start on its multiples. It is 1 or 16.
+  int64_t most_height = 2048;
+};
+
+// Windows lie one above the other, in each of those seeds.
 void bundle_stacks(const Field& field, const Seeds& seeds, Interval seed_indexes,
-                   const CellRect& cells, int64_t alignment, const BundleSink& sink);
+                   const CellRect& cells, const StackShape& shape, const BundleSink& sink);
 
 bool are_far_copies(const Bundle& bundle);
 

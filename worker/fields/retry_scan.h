@@ -33,6 +33,12 @@ struct RetryScan {
   bedrock::RetryTables tables;
   uint32_t last_step = 0;
 
+  // Whether the chunk that starts with those low and high bits may hold a retry.
+  DOWSER_HD bool has_retry(const bedrock::CycleLocator& locator, uint32_t high) const {
+    const uint32_t mark = locator.next_mark(high);
+    return tables.fine_test(mark) != 0 && tables.any_within(locator.position(mark), last_step);
+  }
+
   // Which of `count` copies of a chunk may hold a retry, a bit for each.
   template <Kinship kKinship>
   DOWSER_HD uint32_t copies_with_retry(Chunk chunk, const uint32_t* seed_offsets, int count) const {

@@ -19,7 +19,7 @@ void make_bundles(const FormationPlan& plan, const Sieve& sieve, Interval units,
     if (has_copies(plan.target())) {
       bundle_near_copies(cells, sink);
     } else {
-      bundle_stacks(sampled, plan.scope().seeds, seeds, cells, kChunkBlocks, sink);
+      bundle_stacks(sampled, plan.scope().seeds, seeds, cells, {kChunkBlocks}, sink);
     }
   }
 }

@@ -141,6 +141,19 @@ TEST(GpuStages, TheScanOfFarCopiesFindsTheRetriesThatEachChunkHasAlone) {
   EXPECT_GT(retry_count, 200U);
 }
 
+TEST(GpuStages, ATabledLocatorTellsWhetherARetryComesInTime) {
+  constexpr int64_t kLast = bedrock::kOldNetherLastStep;
+  const RetryScan scan{bedrock::RetryIndex::get().tables(), kLast};
+  const bedrock::FarRetryTables tables = bedrock::FarRetryIndex::get().tables();
+  for (const int64_t step : {int64_t{1}, int64_t{65'536}, kLast, kLast + 1, 2 * kLast}) {
+    for (uint64_t which = 0; which < 50; ++which) {
+      const ChunkCopies start(test::chunk_with_retry_at(step, which));
+      EXPECT_EQ(scan.has_retry(tables.locators[start.low()].locator, start.high(0)), step <= kLast)
+          << step << ", " << which;
+    }
+  }
+}
+
 TEST(GpuStages, AChunkIsSiftedOutOnlyIfNoLargeClumpTouchesIt) {
   const Field field(Layer::kOverworld, bedrock::Era::k1_14To1_17);
   const bedrock::ColumnRule<16> rule(field, host_tables(field));

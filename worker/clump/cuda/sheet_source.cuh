@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "worker/clump/cuda/kernels.cuh"
 #include "worker/clump/cuda/sources.cuh"
 #include "worker/clump/nether_walk.h"
 #include "worker/clump/sheet.h"
@@ -9,35 +10,49 @@
 // The old nether: one kernel draws a sheet, and the sweep reads it.
 namespace dowser::clump::gpu {
 
-// One sheet's share of a Sheets, in device memory.
+// Where the launch's bundles are drawn.
 struct SheetDrawing {
-  const Bundle* bundles;
-  const uint32_t* first_chunks;
-  uint32_t bundle_count;
+  const uint32_t* first_chunks;  // As in Sheets.
   uint32_t* words;
   NetherWalk::Factors factors;
 };
 
+// Nothing but the sheet is read of the field, so no other chunk's retry can mislead the sweep.
+__device__ inline void list_if_retried(const Launch& launch, Chunk chunk, uint32_t window) {
+  const ChunkCopies start(chunk);
+  const bedrock::CycleLocator locator = launch.far_retries.locators[start.low()].locator;
+  if (launch.retry_scan.has_retry(locator, start.high(0)))
+    launch.retry_chunks.add({static_cast<int32_t>(chunk.x), static_cast<int32_t>(chunk.z), window});
+}
+
 // A warp walks one chunk of all windows, a lane for each, so that a vote makes a word.
 template <NetherLayer kLayer>
 __global__ void __launch_bounds__(kDrawWarps* kWarpLanes)
-    draw_sheet_kernel(const __grid_constant__ SheetDrawing sheet) {
+    draw_sheet_kernel(const __grid_constant__ Launch launch,
+                      const __grid_constant__ SheetDrawing sheet) {
   __shared__ NetherWalk::Factors factors;
   if (threadIdx.x == 0) factors = sheet.factors;
   __syncthreads();
-  const uint32_t task = sheet.first_chunks[0] + blockIdx.x * kDrawWarps + warp_index();
-  if (task >= uniform(sheet.first_chunks[sheet.bundle_count])) return;
+  const uint32_t* first_chunks = sheet.first_chunks + launch.first_bundle;
+  const uint32_t bundle_count = launch.end_bundle - launch.first_bundle;
+  const uint32_t task = first_chunks[0] + blockIdx.x * kDrawWarps + warp_index();
+  if (task >= uniform(first_chunks[bundle_count])) return;
 
-  const uint32_t index = bundle_of_task(sheet.first_chunks, sheet.bundle_count, task);
-  const Bundle& bundle = sheet.bundles[index];
+  const uint32_t index = launch.first_bundle + bundle_of_task(first_chunks, bundle_count, task);
+  const Bundle& bundle = launch.bundles[index];
   const SheetPart part(bundle);
   const uint32_t chunk = task - sheet.first_chunks[index];
   const auto x = static_cast<int32_t>(chunk % (part.columns / 16) * 16) - SheetPart::kWestMargin;
   const auto z = static_cast<int32_t>(chunk / (part.columns / 16) * 16) - SheetPart::kMargin;
   uint32_t* row = sheet.words + part.index_of(x, z) +
-                  (sheet.first_chunks[index] - sheet.first_chunks[0]) * SheetPart::kChunkWords;
+                  (sheet.first_chunks[index] - first_chunks[0]) * SheetPart::kChunkWords;
 
-  NetherWalk walk(bundle.chunk_at(lane_index(), x, z));
+  const Chunk own = bundle.chunk_at(lane_index(), x, z);
+  if (lane_index() < bundle.window_count)
+    list_if_retried(launch, own, index * kWordBits + lane_index());
+  __syncwarp();
+
+  NetherWalk walk(own);
   const auto next_word = [&] { return __ballot_sync(kAllLanes, walk.next<kLayer>(factors)); };
 #pragma unroll 1
   for (int rows_left = 16; rows_left > 0; --rows_left, row += part.columns) {
@@ -55,8 +70,7 @@ class SheetSource {
   static constexpr int kLagRows = 0;
   static constexpr int kStartRows = 2;
   static constexpr bool kRolled = false;
-  static constexpr bool kHasRetries = true;
-  static constexpr Kinship kKinship = Kinship::kNone;
+  static constexpr bool kHasRetries = false;  // The drawing has listed them.
 
   using Setup = const uint32_t*;
   using Shared = NothingShared;

@@ -265,6 +265,7 @@ class CudaSweeper final : public Sweeper {
                       : is_roof ? cuda::kernel<draw_sheet_kernel<NetherLayer::kRoof>>()
                                 : cuda::kernel<draw_sheet_kernel<NetherLayer::kFloor>>();
     constexpr NetherWalk::Factors kFactors = NetherWalk::factors();
+    launch.far_retries = far_retries_.view();
     first_chunks_.send(sheets.first_chunks);
     sheet_.reserve(size_t{std::min(sheet_chunks(), sheets.first_chunks.back())} *
                    SheetPart::kChunkWords);
@@ -272,9 +273,8 @@ class CudaSweeper final : public Sweeper {
       launch.first_bundle = sheets.first_bundles[sheet];
       launch.end_bundle = sheets.first_bundles[sheet + 1];
       const auto blocks = static_cast<uint32_t>(ceil_div(sheets.chunks_in(sheet), kDrawWarps));
-      draw.launch("draw the nether", {blocks, kDrawWarps * kWarpLanes},
-                  {launch.bundles + launch.first_bundle, first_chunks_.data() + launch.first_bundle,
-                   launch.end_bundle - launch.first_bundle, sheet_.data(), kFactors});
+      draw.launch("draw the nether", {blocks, kDrawWarps * kWarpLanes}, launch,
+                  {first_chunks_.data(), sheet_.data(), kFactors});
       launch_sweep<SheetSource>(launch, sheet_.data());
     }
   }
