@@ -17,6 +17,7 @@ namespace dowser {
 class FarCopySet {
  public:
   static constexpr uint32_t kNumberBits = 0x1FFF;
+  static constexpr uint32_t kTop = 1U << 31;
 
   DOWSER_HD static uint32_t number_of(uint32_t seed_offset) { return seed_offset >> 18; }
 
@@ -25,12 +26,13 @@ class FarCopySet {
     for (uint32_t word = lane; word < kWords; word += lane_count) words_[word] = 0;
     for (int copy = 0; copy < count; ++copy) {
       const uint32_t number = number_of(seed_offsets[copy]);
-      if (number % kWords % lane_count == lane) words_[number % kWords] |= 1U << bit_of(number);
+      if (number % kWords % lane_count == lane) words_[number % kWords] |= kTop >> bit_of(number);
     }
   }
 
-  DOWSER_HD bool has(uint32_t number) const {
-    return (words_[number % kWords] >> bit_of(number) & 1) != 0;
+  // The top bit is set if that copy is a window. The others mean nothing.
+  DOWSER_HD uint32_t on_top(uint32_t number) const {
+    return words_[number % kWords] << bit_of(number);
   }
 
  private:
@@ -57,7 +59,7 @@ struct FarRetryScan {
     for_each_bit(halves_of_windows(listing), [&](uint32_t half) {
       const uint32_t shared_bits = listing.first_mark % (1U << kShared);
       const uint32_t top = tables.marks[shared_bits].pairs[half / 2] >> half % 2 * 16;
-      const uint64_t position = listing.locator.position(top << kShared | shared_bits);
+      const uint64_t position = listing.tabled.locator.position(top << kShared | shared_bits);
       if (exact.tables.any_within(position, exact.last_step))
         found |= copies_numbered(listing.number_with(top));
     });
@@ -69,27 +71,34 @@ struct FarRetryScan {
   DOWSER_HD void run(const Bundle& bundle, const ChunkRun& chunks, uint32_t lane,
                      uint32_t lane_count, Found found) const {
     constexpr uint32_t kAtOnce = 8;  // A GPU waits for all their loads together.
+    constexpr uint32_t kRound = 64;  // Suspects are rare, so they wait until many lanes have one.
     for (int first = 0; first < bundle.window_count; first += count) {
       const Chunk corner = bundle.chunk_at(first, 0, 0);
       const auto chunk_at = [&](uint32_t index) {
         return Chunk{corner.x + (chunks.x_of(index) >> 4), corner.z + (chunks.z_of(index) >> 4)};
       };
-      for (uint32_t next = chunks.first + lane; next < chunks.end; next += kAtOnce * lane_count) {
-        uint32_t suspects = 0;
-        DOWSER_UNROLL
-        for (uint32_t i = 0; i < kAtOnce; ++i) {
-          const Listing listing = look_up(chunk_at(next + i * lane_count));
-          if ((halves_of_windows(listing) | (listing.marks.is_full() ? 1 : 0)) != 0)
-            suspects |= 1U << i;
+      for (uint32_t next = chunks.first + lane; next < chunks.end; next += kRound * lane_count) {
+        uint64_t suspects = 0;
+        DOWSER_NO_UNROLL
+        for (uint32_t done = 0; done < kRound && next + done * lane_count < chunks.end;
+             done += kAtOnce) {
+          uint32_t batch = 0;
+          DOWSER_UNROLL
+          for (uint32_t i = 0; i < kAtOnce; ++i) {
+            if (is_suspect(look_up(chunk_at(next + (done + i) * lane_count)))) batch |= 1U << i;
+          }
+          suspects |= uint64_t{batch} << done;
         }
-        for_each_bit(suspects, [&](uint32_t i) {
+        for (; suspects != 0; suspects &= suspects - 1) {
+          const auto early = static_cast<uint32_t>(suspects);
+          const int i = early != 0 ? lowest_bit(early) : 32 + lowest_bit(suspects >> 32);
           const uint32_t index = next + i * lane_count;
-          if (index >= chunks.end) return;
+          if (index >= chunks.end) break;
           for_each_bit(copies_with_retry(chunk_at(index)), [&](uint32_t copy) {
             const int window = first + static_cast<int>(copy);
             found(window, bundle.chunk_at(window, chunks.x_of(index), chunks.z_of(index)));
           });
-        });
+        }
       }
     }
   }
@@ -98,32 +107,44 @@ struct FarRetryScan {
   static constexpr int kShared = bedrock::kFarSharedMarkBits;
 
   struct Listing {
-    bedrock::CycleLocator locator;
+    bedrock::TabledLocator tabled;
     uint32_t first_mark;
     bedrock::FarMarks marks;
 
     // Copy n adds n times half the slope, which is odd, to the top bits of the first mark.
     DOWSER_HD uint32_t number_with(uint32_t top) const {
-      return (top - (first_mark >> kShared)) * bedrock::inverse_of_odd(locator.slope() / 2);
+      return (top - (first_mark >> kShared)) * tabled.inverse_half_slope;
     }
   };
 
   DOWSER_HD Listing look_up(Chunk chunk) const {
     const ChunkCopies copies(chunk);
-    const auto [locator] = tables.locators[copies.low()];
-    const uint32_t first_mark = locator.next_mark(copies.high(0));
-    return {locator, first_mark, tables.marks[first_mark % (1U << kShared)]};
+    const bedrock::TabledLocator tabled = tables.locators[copies.low()];
+    const uint32_t first_mark = tabled.locator.next_mark(copies.high(0));
+    return {tabled, first_mark, tables.marks[first_mark % (1U << kShared)]};
+  }
+
+  // The top bit is set if that half of the list is in use, and is the mark of a window.
+  DOWSER_HD uint32_t window_on_top(const Listing& listing, uint32_t half) const {
+    const uint32_t pair = listing.marks.pairs[half / 2];
+    return set.on_top(listing.number_with(pair >> half % 2 * 16)) & pair;
+  }
+
+  // True of any chunk with a retry. So few lists reach their last word that it is not looked into.
+  DOWSER_HD bool is_suspect(const Listing& listing) const {
+    uint32_t on_top = listing.marks.pairs.back();
+    DOWSER_UNROLL
+    for (uint32_t half = 0; half < 2 * (listing.marks.pairs.size() - 1); ++half)
+      on_top |= window_on_top(listing, half);
+    return on_top >= FarCopySet::kTop;
   }
 
   // The halves of the list that are the marks of windows, a bit for each.
   DOWSER_HD uint32_t halves_of_windows(const Listing& listing) const {
     uint32_t halves = 0;
     DOWSER_UNROLL
-    for (uint32_t half = 0; half < 2 * listing.marks.pairs.size(); ++half) {
-      const uint32_t pair = listing.marks.pairs[half / 2];
-      const bool is_window = set.has(listing.number_with(pair >> half % 2 * 16));
-      if (is_window && pair != 0) halves |= 1U << half;
-    }
+    for (uint32_t half = 0; half < 2 * listing.marks.pairs.size(); ++half)
+      halves |= window_on_top(listing, half) / FarCopySet::kTop << half;
     return halves;
   }
 

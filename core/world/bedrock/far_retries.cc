@@ -24,7 +24,7 @@ const FarRetryIndex& FarRetryIndex::get() {
 FarRetryIndex::FarRetryIndex() : marks_(size_t{1} << kFarSharedMarkBits) {
   constexpr uint32_t kLowStates = 1U << 17;
   locators_.reserve(kLowStates);
-  for (uint32_t low = 0; low < kLowStates; ++low) locators_.push_back({CycleLocator(low)});
+  for (uint32_t low = 0; low < kLowStates; ++low) locators_.emplace_back(low);
   RetryIndex::get().for_each_mark(
       [&](uint32_t mark) { list_far_mark(marks_[mark % marks_.size()], mark); });
 }

@@ -26,7 +26,12 @@ struct alignas(16) FarMarks {
 };
 
 struct alignas(16) TabledLocator {
+  TabledLocator() = default;
+  explicit TabledLocator(uint32_t low)
+      : locator(low), inverse_half_slope(inverse_of_odd(locator.slope() / 2)) {}
+
   CycleLocator locator;
+  uint32_t inverse_half_slope = 0;
 };
 
 // A view of a FarRetryIndex, in host or device memory.
