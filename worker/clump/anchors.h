@@ -19,7 +19,7 @@ namespace dowser::clump {
 // The most that a remnant can be whose anchor is some survivor. The first two are its extent.
 enum Remnant { kLone, kShort, kLong, kRemnantKinds };
 
-// Survivors around one cell, a bit for each window. Where they are not known, bits are set.
+// Survivors around some cells, a bit for each cell. Where they are not known, bits are set.
 struct SurvivorsAround {
   uint32_t east = 0;
   uint32_t south = 0;
@@ -68,12 +68,12 @@ template <CellProbe Probe>
 DOWSER_HD uint32_t possible_anchors(Probe& probe, Key key, const CellRect& owned,
                                     const Survivor& survivor, int steps) {
   const auto [x, z, covered] = survivor;
-  // The survivor above has tried all but the last.
-  const CellRect rows = owned.clipped({x, covered ? z + steps : z, x + 1, z + steps + 1});
-  if (rows.empty()) return 0;
-
   uint32_t above = 0;
   for (int i = steps; i >= -1; --i) above = 2 * above + (probe.holds(key, x, z + i) ? 1 : 0);
+
+  // The survivor above has tried all but the last. This comes late, so a GPU has loaded `owned`.
+  const CellRect rows = owned.clipped({x, covered ? z + steps : z, x + 1, z + steps + 1});
+  if (rows.empty()) return 0;
   return above >> 1 & ~above & ((1U << (rows.z1 - z)) - (1U << (rows.z0 - z)));
 }
 

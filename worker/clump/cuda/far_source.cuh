@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <utility>
 
 #include "worker/clump/copy_table.h"
 #include "worker/clump/cuda/sources.cuh"
@@ -21,8 +20,8 @@ class FarSource {
   static constexpr int kLookUps = kHeights * kParts;
   static_assert(kLookUps <= 2);
 
-  static constexpr int kBlockWarps = kWarps;
-  static constexpr int kLagRows = kParts == 1 ? 1 : 0;
+  static constexpr int kBlockWarps = kMoreWarps;
+  static constexpr bool kStaggered = true;
   static constexpr int kStartRows = 16;
   static constexpr bool kRolled = false;
   static constexpr bool kHasRetries = true;
@@ -63,16 +62,14 @@ class FarSource {
     __syncthreads();
     const uint32_t used = kAllLanes >> (kWordBits - copies);
     for (uint32_t bin = warp_index(); bin < setup.bins; bin += kBlockWarps) {
-      for (int column = 0; column < 256; ++column) {
-        const uint32_t shift = offset * shared.slopes[column];
-        const uint32_t word = __ballot_sync(kAllLanes, bin_may_hold(bin, setup.bins, shift));
-        if (lane_index() == 0) shared.table()[bin * kBinWords + column] = word & used;
-        if constexpr (kHeights == 2) {
-          const uint32_t head_shift = offset * shared.slopes[bedrock::kMaxColumns + column];
-          const uint32_t clear =
-              __ballot_sync(kAllLanes, bin_may_be_clear_at_head(bin, setup.bins, head_shift));
-          if (lane_index() == 0) shared.table()[(setup.bins + bin) * kBinWords + column] = clear;
-        }
+      fill_bin(shared.table() + bin * kBinWords, used, [&](int column) {
+        return bin_may_hold(bin, setup.bins, offset * shared.slopes[column]);
+      });
+      if constexpr (kHeights == 2) {
+        fill_bin(shared.table() + (setup.bins + bin) * kBinWords, used, [&](int column) {
+          return bin_may_be_clear_at_head(bin, setup.bins,
+                                          offset * shared.slopes[bedrock::kMaxColumns + column]);
+        });
       }
     }
   }
@@ -82,9 +79,7 @@ class FarSource {
   }
 
   __device__ FarSource(const Setup& setup, const Shared& shared, const LaneView& view)
-      : setup_(setup), shared_(shared), chunk_x_(view.x >> 4), first_column_(view.x & kLaneWords) {
-    for (LaneWords& addresses : addresses_) addresses.fill(first_row_address());
-  }
+      : setup_(setup), shared_(shared), chunk_x_(view.x >> 4), first_column_(view.x & kLaneWords) {}
 
   __device__ __forceinline__ void start_chunk(int32_t z) {
     const uint64_t seed = bedrock::quick_chunk_seed(chunk_x_, z >> 4);
@@ -98,16 +93,14 @@ class FarSource {
     row_address_ = first_row_address();
   }
 
-  // Where registers allow, addresses are worked out a row ahead, so that no load waits for its own.
   __device__ __forceinline__ void next_row(int32_t /*z*/, LaneWords& words) {
 #pragma unroll
     for (int look_up = 0; look_up < kLookUps; ++look_up) {
       const uint32_t row = row_address_ + 4 * (look_up % kHeights) * setup_.bins * kBinWords;
 #pragma unroll
       for (int i = 0; i < kLaneWords; ++i) {
-        uint32_t address =
+        const uint32_t address =
             bin_address(walks_[look_up].phase(setup_.factors, i), setup_.bins, 4 * kBinWords, row);
-        if (kLagRows == 1) address = std::exchange(addresses_[look_up][i], address);
         const uint32_t word = load_shared(address + 4 * i);
         words[i] = look_up == 0    ? word
                    : kHeights == 2 ? words[i] & word
@@ -119,6 +112,22 @@ class FarSource {
   }
 
  private:
+  // A lane answers for each copy. A store would hold up the loads after it, so 32 go together.
+  template <class MayHold>
+  __device__ __forceinline__ static void fill_bin(uint32_t* words, uint32_t used_copies,
+                                                  MayHold may_hold) {
+#pragma unroll 1
+    for (int first = 0; first < 256; first += kWarpLanes) {
+      uint32_t own = 0;
+#pragma unroll
+      for (int lane = 0; lane < kWarpLanes; ++lane) {
+        const uint32_t word = __ballot_sync(kAllLanes, may_hold(first + lane));
+        if (lane == lane_index()) own = word;
+      }
+      words[first + lane_index()] = own & used_copies;
+    }
+  }
+
   // In bytes, as bin_address() and load_shared() take it.
   __device__ uint32_t first_row_address() const {
     return static_cast<uint32_t>(__cvta_generic_to_shared(shared_.table() + first_column_));
@@ -137,7 +146,6 @@ class FarSource {
   int first_column_;
   uint32_t row_address_;
   std::array<RowWalk, kLookUps> walks_;
-  std::array<LaneWords, kLookUps> addresses_;  // Of the next row's words, but for their columns.
 };
 
 }  // namespace dowser::clump::gpu

@@ -15,7 +15,7 @@ template <DrawsHalves Rule>
 class HashedSource {
  public:
   static constexpr int kBlockWarps = kWarps;
-  static constexpr int kLagRows = 0;
+  static constexpr bool kStaggered = false;
   static constexpr int kStartRows = 2;
   static constexpr bool kRolled = true;
   static constexpr bool kHasRetries = false;

@@ -67,7 +67,7 @@ __global__ void __launch_bounds__(kDrawWarps* kWarpLanes)
 class SheetSource {
  public:
   static constexpr int kBlockWarps = kWarps;
-  static constexpr int kLagRows = 0;
+  static constexpr bool kStaggered = false;
   static constexpr int kStartRows = 2;
   static constexpr bool kRolled = false;
   static constexpr bool kHasRetries = false;  // The drawing has listed them.

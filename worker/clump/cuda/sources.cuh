@@ -16,7 +16,7 @@
 // A source makes one lane's words, row after row. It is all that the sweep knows of a field:
 //
 //   Setup, Shared      the kernel's argument, and what a block keeps in shared memory;
-//   kLagRows           how many rows above z lies the one that next_row(z) gives;
+//   kStaggered         whether its rows are finished a turn late; see sweep_rows();
 //   kStartRows         it can start at any multiple of so many rows, 2 or 16;
 //   kRolled            whether a row takes so much code that the sweep should hold it only once;
 //   share(...)         fills that, once for each block;
@@ -77,7 +77,7 @@ class ColumnSource {
  public:
   static constexpr int kSide = Rule::kChunkSide;
   static constexpr int kBlockWarps = kWarpCount;
-  static constexpr int kLagRows = 0;
+  static constexpr bool kStaggered = false;
   static constexpr int kStartRows = 2;
   static constexpr bool kRolled = true;
   static constexpr bool kHasRetries = true;
@@ -145,7 +145,7 @@ template <SplitsByAxis Rule>
 class CellSource {
  public:
   static constexpr int kBlockWarps = kWarps;
-  static constexpr int kLagRows = 0;
+  static constexpr bool kStaggered = false;
   static constexpr int kStartRows = 2;
   static constexpr bool kRolled = false;
   static constexpr bool kHasRetries = false;

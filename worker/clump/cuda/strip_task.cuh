@@ -94,8 +94,9 @@ struct StripTask {
     return kAllLanes >> (kWordBits - bundle->window_count);
   }
 
-  __device__ void add_survivor(Remnant remnant, PackedSurvivor survivor) {
-    scratch->survivors[remnant][atomicAdd(&survivor_counts[remnant], 1)] = survivor;
+  // Gives its place in the list.
+  __device__ uint32_t count_survivor(Remnant remnant) {
+    return atomicAdd(&survivor_counts[remnant], 1);
   }
 };
 

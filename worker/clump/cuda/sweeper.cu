@@ -52,6 +52,7 @@ class CudaSweeper final : public Sweeper {
         far_copies_(plan.copies() != nullptr),
         multiprocessors_(static_cast<uint32_t>(device.properties().multiprocessors)),
         shared_bytes_(device.properties().max_shared_bytes_per_block),
+        most_warps_(static_cast<uint32_t>(device.free_memory_bytes() / 2 / sizeof(WarpScratch))),
         tables_(field_),
         bedrock_table_(std::move(bedrock_table)),
         retry_chunks_(drawing_ == Drawing::kByCell ? 0 : options.capacity),
@@ -187,7 +188,8 @@ class CudaSweeper final : public Sweeper {
   void launch_sweep(Launch launch, const typename Source::Setup& setup, size_t table_bytes = 0) {
     const uint32_t strips =
         host_first_strips_[launch.end_bundle] - host_first_strips_[launch.first_bundle];
-    const uint32_t blocks = std::min(multiprocessors_, (strips - 1) / Source::kBlockWarps + 1);
+    const uint32_t blocks = std::min({multiprocessors_, (strips - 1) / Source::kBlockWarps + 1,
+                                      std::max(most_warps_ / Source::kBlockWarps, 1U)});
     scratch_.reserve(size_t{blocks} * Source::kBlockWarps);
     launch.scratch = scratch_.data();
     const size_t bytes = sizeof(BlockShared<Source>) + table_bytes;
@@ -203,7 +205,7 @@ class CudaSweeper final : public Sweeper {
   // The numbers of steps at which long searches spend their time have kernels of their own.
   void launch_sweep_of_copies(Launch launch, const bedrock::ColumnRule<16>& rule) {
     using Source = ColumnSource<bedrock::ColumnRule<16>, kWarps>;
-    launch.steps = std::min(launch.steps, 9);  // A tenth saves less than it costs here.
+    launch.steps = std::min(launch.steps, kMostCopySteps);
     switch (launch.steps) {
       case 9:
         return launch_sweep<Source, 9>(launch, rule.jumps);
@@ -225,15 +227,16 @@ class CudaSweeper final : public Sweeper {
         in_parts(whole, Rule::kHeights == 2 ? 0 : options_.most_copies_in_parts);
     Launch launch = send(bundles, least_size, bundles.size());
     launch.far_retries = far_retries_.view();
+    // Hardly an open column is left after five steps.
+    launch.steps = std::min(launch.steps, Rule::kHeights == 2 ? 5 : kMostCopySteps);
     for (const int copies : part_copies) {
       launch.end_bundle = launch.first_bundle + 1;
       if constexpr (Rule::kHeights == 2) {
-        launch.steps = std::min(launch.steps, 5);  // Hardly an open column is left after these.
         launch_far_sweep<FarSource<Rule>, 4, 5>(launch, rule, copies);
       } else if (copies == 0) {
-        launch_far_sweep<FarSource<Rule>, 8, 9, 10>(launch, rule, copies);
+        launch_far_sweep<FarSource<Rule>, 8, 9>(launch, rule, copies);
       } else {
-        launch_far_sweep<FarSource<Rule, 2>, 8, 9, 10>(launch, rule, copies);
+        launch_far_sweep<FarSource<Rule, 2>, 8, 9>(launch, rule, copies);
       }
       ++launch.first_bundle;
       ++launch.strips_taken;
@@ -286,6 +289,7 @@ class CudaSweeper final : public Sweeper {
   bool far_copies_;
   uint32_t multiprocessors_;
   size_t shared_bytes_;
+  uint32_t most_warps_;  // A large GPU that is nearly full has no scratch for all that it can run.
   DeviceTables<DeviceBuffer> tables_;
   DeviceFarRetries<DeviceBuffer> far_retries_;
   BedrockTable bedrock_table_;
@@ -327,18 +331,18 @@ std::vector<Detour> cuda_detours(const Plan& any_plan) {
   const bool far = plan.copies() != nullptr;
   if (drawing_of(field) != Drawing::kCopies || (field.is_open() && !far)) return {};
   constexpr int kFewestSteps = 4;
-  constexpr std::array<CudaEngineMaker, 6> kMakers{make_detour<4>, make_detour<5>, make_detour<6>,
-                                                   make_detour<7>, make_detour<8>, make_detour<9>};
+  constexpr std::array<CudaEngineMaker, 5> kMakers{make_detour<4>, make_detour<5>, make_detour<6>,
+                                                   make_detour<7>, make_detour<8>};
   const auto least_size = static_cast<uint32_t>(std::max<int64_t>(plan.floor().score, 1));
+  const int most_steps = std::min(steps_for(least_size), kMostCopySteps);
   std::vector<Detour> detours;
-  for (int steps = far ? least_table_steps(field) : 5; steps < steps_for(least_size); ++steps) {
+  for (int steps = far ? least_table_steps(field) : 5; steps < most_steps; ++steps) {
     detours.push_back({"with " + std::to_string(steps) + (far ? " steps in far copies" : " steps"),
                        kMakers[steps - kFewestSteps]});
   }
   if (far && !field.is_open()) {
     detours.push_back({"with 8 steps in two parts", make_detour<8, false, false, true>});
     detours.push_back({"with 9 steps in two parts", make_detour<9, false, false, true>});
-    detours.push_back({"with 10 steps in two parts", make_detour<10, false, false, true>});
   }
   return detours;
 }

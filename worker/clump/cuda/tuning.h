@@ -17,6 +17,7 @@ inline constexpr int kStripHeight = 2048;
 // One block runs on each multiprocessor, with as many warps as its registers allow.
 inline constexpr int kWarps = 12;
 inline constexpr int kFewerWarps = 8;  // For near copies at any number of steps.
+inline constexpr int kMoreWarps = 16;  // For far copies.
 
 // Strips are made shorter until each warp gets this many, so that all end at about the same time.
 inline constexpr int kStripsPerWarp = 16;
@@ -28,6 +29,9 @@ inline constexpr int kLaneRows = 96;
 // Survivors, and leads, that a warp gathers before it follows them.
 inline constexpr int kGatheredSurvivors = 2048;
 inline constexpr int kGatheredLeads = 1024;
+
+// A tenth step of copies saves less than it costs.
+inline constexpr int kMostCopySteps = 9;
 
 // Below this many steps, the table's extra survivors cost more than the table saves.
 inline constexpr int kLeastTableSteps = 8;
