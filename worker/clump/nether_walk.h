@@ -163,9 +163,9 @@ class NetherWalk {
 
   // What a draw gets from the product of the bottom bits, less c. Its top bit means nothing.
   //
-  // A GPU works it out in floats, and exactly. The first result has 20 bits above the point, and
-  // rounding down to 24 keeps those. The second is added to a float whose bits are the high word of
-  // -c, in units of its last place, so rounding down again drops the fraction.
+  // A GPU works it out in floats, and exactly. The product has 38 bits, of which the top 19 are
+  // wanted, and rounding down to 24 keeps those. It is then added to the float whose bits are the
+  // high word of -c, so scaled that rounding down again drops the others.
   DOWSER_HD static uint32_t from_bottoms(uint32_t bottom, float factor) {
     constexpr uint32_t kLow = static_cast<uint32_t>(0 - offset()) >> kScaleBits;
     constexpr uint32_t kHigh = static_cast<uint32_t>((0 - offset()) >> 32) & INT32_MAX;
@@ -174,8 +174,13 @@ class NetherWalk {
     constexpr float kUnit = 0x1p-149F * FixedFactor::kBottomScale;  // `bottom` is a subnormal.
     constexpr float kBase = std::bit_cast<float>(kHigh);
     constexpr float kLastPlace = std::bit_cast<float>(kHigh + 1) - kBase;
-    const float product = __fmaf_rd(__uint_as_float(bottom), factor, kLow * kUnit);
-    return __float_as_uint(__fmaf_rd(product, kLastPlace / (kUnit * (1 << kBottomBits)), kBase));
+    float sum;
+    // In PTX, so that no compiler flag can flush the subnormal to zero.
+    asm("fma.rm.f32 %0, %1, %2, %3; fma.rm.f32 %0, %0, %4, %5;"
+        : "=&f"(sum)
+        : "f"(__uint_as_float(bottom)), "f"(factor), "f"(kLow * kUnit),
+          "f"(kLastPlace / (kUnit * (1 << kBottomBits))), "f"(kBase));
+    return __float_as_uint(sum);
 #else
     const auto whole_factor = static_cast<uint64_t>(factor / FixedFactor::kBottomScale);
     return kHigh + static_cast<uint32_t>((bottom * whole_factor + kLow) >> kBottomBits);

@@ -16,7 +16,7 @@
 // Take every chunk with a retry within kRetryMargin of a window. A clump that lies in or next to
 // one is found here, by an exact walk. Any other clump anchored in the window looks to the sweep as
 // it really is, with its border, as far from its anchor as a walk goes, and no verdict rests on
-// more.
+// more. No verdict rests on a cell over kStride to the west, so a GPU's sheet ends a chunk sooner.
 namespace dowser::clump {
 
 inline constexpr int32_t kRetryMargin = 32;

@@ -130,7 +130,7 @@ struct FarRetryScan {
     return set.on_top(listing.number_with(pair >> half % 2 * 16)) & pair;
   }
 
-  // True of any chunk with a retry. So few lists reach their last word that it is not looked into.
+  // True of any chunk with a retry. So few lists reach their last word that all those are suspects.
   DOWSER_HD bool is_suspect(const Listing& listing) const {
     uint32_t on_top = listing.marks.pairs.back();
     DOWSER_UNROLL

@@ -8,8 +8,8 @@
 #include "worker/clump/retry_search.h"
 #include "worker/fields/far_retry_scan.h"
 
-// The sweep draws and shrinks the field, follows what survives, and lists the chunks in which the
-// game drew again. Those of retry_kernels.cuh then search around those chunks.
+// The sweep draws and shrinks the field, follows what survives, and among copies lists the chunks
+// in which the game drew again. The kernels of retry_kernels.cuh then search around those.
 namespace dowser::clump::gpu {
 
 struct RetryChunk {

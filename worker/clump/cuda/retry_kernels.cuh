@@ -6,7 +6,7 @@
 #include "worker/clump/cuda/kernels.cuh"
 #include "worker/clump/retry_search.h"
 
-// The exact search around the chunks in which the game drew again, once a sweep has listed them.
+// The exact search around the chunks in which the game drew again, once they are listed.
 namespace dowser::clump::gpu {
 
 // An exact probe around one chunk that needs no memory of its own. Its neighbours nearly never

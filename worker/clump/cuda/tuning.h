@@ -19,7 +19,7 @@ inline constexpr int kWarps = 12;
 inline constexpr int kFewerWarps = 8;  // For near copies at any number of steps.
 inline constexpr int kMoreWarps = 16;  // For far copies.
 
-// Strips are made shorter until each warp gets this many, so that all end at about the same time.
+// Strips are made shorter until each of kWarps would get this many, so that all end together.
 inline constexpr int kStripsPerWarp = 16;
 
 // Rows with survivors that a lane may hold before its warp stops sweeping to follow them. Each
@@ -30,7 +30,7 @@ inline constexpr int kLaneRows = 96;
 inline constexpr int kGatheredSurvivors = 2048;
 inline constexpr int kGatheredLeads = 1024;
 
-// A tenth step of copies saves less than it costs.
+// Where the steps have kernels of their own, a tenth saves less than it costs.
 inline constexpr int kMostCopySteps = 9;
 
 // Below this many steps, the table's extra survivors cost more than the table saves.
