@@ -42,6 +42,24 @@ class NetherWalk {
     return {static_cast<uint32_t>(factor), static_cast<uint32_t>(factor >> 32)};
   }
 
+  static constexpr int kScaleBits = 13;
+  static constexpr int kBottomBits = 32 - kScaleBits;  // Those of a state that lie below its draw.
+
+  // A factor that needs no look-up, and so may come in three parts.
+  struct FixedFactor {
+    static constexpr float kBottomScale = 0x1p100F;
+
+    uint32_t low;
+    uint32_t upper;  // What lies above the bottom bits.
+    float bottom;    // Times kBottomScale.
+
+    DOWSER_HD static constexpr FixedFactor of(int64_t steps) {
+      const Factor factor = factor_of(steps);
+      return {factor.low, factor.high << kScaleBits | factor.low >> kBottomBits,
+              static_cast<float>(factor.low % (1U << kBottomBits)) * kBottomScale};
+    }
+  };
+
   DOWSER_HD static constexpr Factors factors() {
     Factors table{};
     for (int misses = 0; misses < 5; ++misses) {
@@ -87,24 +105,6 @@ class NetherWalk {
   }
 
  private:
-  static constexpr int kScaleBits = 13;
-  static constexpr int kBottomBits = 32 - kScaleBits;  // Those of a state that lie below its draw.
-
-  // A factor that needs no look-up, and so may come in three parts.
-  struct FixedFactor {
-    static constexpr float kBottomScale = 0x1p100F;
-
-    uint32_t low;
-    uint32_t upper;  // What lies above the bottom bits.
-    float bottom;    // Times kBottomScale.
-
-    DOWSER_HD static constexpr FixedFactor of(int64_t steps) {
-      const Factor factor = factor_of(steps);
-      return {factor.low, factor.high << kScaleBits | factor.low >> kBottomBits,
-              static_cast<float>(factor.low % (1U << kBottomBits)) * kBottomScale};
-    }
-  };
-
   // They are kept as an offset in bytes, which saves a GPU two instructions for each draw.
   class Misses {
    public:
