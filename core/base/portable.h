@@ -77,8 +77,12 @@ DOWSER_HD uint64_t multiply_add_wide(uint32_t a, uint32_t b, uint64_t addend) {
 #endif
 }
 
-DOWSER_HD uint32_t multiply_add_high(uint32_t a, uint32_t b, uint64_t addend) {
-  return static_cast<uint32_t>(multiply_add_wide(a, b, addend) >> 32);
+// Modulo 2^64, in three instructions, of which the compiler would make four.
+DOWSER_HD uint64_t multiply_add_long(uint64_t a, uint64_t b, uint64_t addend) {
+  const auto low = [](uint64_t value) { return static_cast<uint32_t>(value); };
+  const uint64_t lows = multiply_add_wide(low(a), low(b), addend);
+  const uint32_t sum = multiply_add(low(a), low(b >> 32), low(lows >> 32));
+  return uint64_t{multiply_add(low(a >> 32), low(b), sum)} << 32 | low(lows);
 }
 
 // Calls visit(index) for each set bit.

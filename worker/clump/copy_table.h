@@ -75,24 +75,17 @@ class RowWalk {
 
   DOWSER_HD uint32_t phase(const Factors& factors, int column) const {
     if (column < 2) return high(state_ + column * difference_) * bedrock::kPhasePerDraw;
-    return high(times_difference(factors.sums[column], state_)) * bedrock::kPhasePerDraw;
+    return high(multiply_add_long(factors.sums[column], difference_, state_)) *
+           bedrock::kPhasePerDraw;
   }
 
   DOWSER_HD void next_row(const Factors& factors) {
-    state_ = times_difference(factors.sums[16], state_);
-    difference_ = times_difference(factors.row_multiplier, 0);
+    state_ = multiply_add_long(factors.sums[16], difference_, state_);
+    difference_ = multiply_add_long(factors.row_multiplier, difference_, 0);
   }
 
  private:
-  DOWSER_HD static uint32_t low(uint64_t value) { return static_cast<uint32_t>(value); }
   DOWSER_HD static uint32_t high(uint64_t value) { return static_cast<uint32_t>(value >> 32); }
-
-  // In three instructions, of which the compiler would make four.
-  DOWSER_HD uint64_t times_difference(uint64_t factor, uint64_t addend) const {
-    const uint64_t lows = multiply_add_wide(low(factor), low(difference_), addend);
-    const uint32_t sum = multiply_add(low(factor), high(difference_), high(lows));
-    return uint64_t{multiply_add(high(factor), low(difference_), sum)} << 32 | low(lows);
-  }
 
   uint64_t state_ = 0;  // Both are scaled as a DrawJump is.
   uint64_t difference_ = 0;

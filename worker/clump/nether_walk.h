@@ -33,6 +33,8 @@ class NetherWalk {
   struct alignas(8) Factor {
     uint32_t low;
     uint32_t high;
+
+    DOWSER_HD uint64_t whole() const { return uint64_t{high} << 32 | low; }
   };
   using Factors = std::array<std::array<Factor, 5>, 3>;
 
@@ -88,11 +90,7 @@ class NetherWalk {
                       bedrock::fifths_reaching(3));
     const uint32_t sparse_phase = bedrock::phase_of(draw(misses.pick(table[1])));
     misses.count_from(sparse_phase, bedrock::kLastBedrockPhase + 1);
-    const Factor to_next = misses.pick(table[2]);
-    const auto low = static_cast<uint32_t>(state_);
-    const uint64_t lows = multiply_add_wide(low, to_next.low, 0);
-    const uint32_t high = add_cross_products(to_next, static_cast<uint32_t>(lows >> 32));
-    state_ = uint64_t{high} << 32 | static_cast<uint32_t>(lows);
+    state_ = multiply_add_long(state_, misses.pick(table[2]).whole(), 0);
 
     // The floor's draws lie a fixed way before the next column.
     constexpr FixedFactor kToSparse = FixedFactor::of(-16);
@@ -143,15 +141,8 @@ class NetherWalk {
     return bedrock::phase_of(draw) <= bedrock::kLastBedrockPhase;
   }
 
-  // What the high word of the state times the factor has besides the product of their low words.
-  DOWSER_HD uint32_t add_cross_products(Factor factor, uint32_t sum) const {
-    sum = multiply_add(static_cast<uint32_t>(state_), factor.high, sum);
-    return multiply_add(static_cast<uint32_t>(state_ >> 32), factor.low, sum);
-  }
-
   DOWSER_HD uint32_t draw(Factor factor) const {
-    const auto low = static_cast<uint32_t>(state_);
-    return add_cross_products(factor, multiply_add_high(low, factor.low, 0 - offset()));
+    return static_cast<uint32_t>(multiply_add_long(state_, factor.whole(), 0 - offset()) >> 32);
   }
 
   // The same without the wide product, which takes a GPU's busiest pipe twice as long as another.
