@@ -53,8 +53,7 @@ struct FarRetryScan {
   // Which copies of the chunk may hold a retry, a bit for each.
   DOWSER_HD uint32_t copies_with_retry(Chunk chunk) const {
     const Listing listing = look_up(chunk);
-    if (listing.marks.is_full())
-      return exact.copies_with_retry<Kinship::kNearCopies>(chunk, seed_offsets, count);
+    if (listing.marks.is_full()) return exact.copies_with_retry(chunk, seed_offsets, count);
     uint32_t found = 0;
     for_each_bit(halves_of_windows(listing), [&](uint32_t half) {
       const uint32_t shared_bits = listing.first_mark % (1U << kShared);

@@ -40,7 +40,6 @@ struct RetryScan {
   }
 
   // Which of `count` copies of a chunk may hold a retry, a bit for each.
-  template <Kinship kKinship>
   DOWSER_HD uint32_t copies_with_retry(Chunk chunk, const uint32_t* seed_offsets, int count) const {
     const ChunkCopies copies(chunk);
     const bedrock::CycleLocator locator(copies.low());
@@ -49,11 +48,10 @@ struct RetryScan {
     };
     uint32_t passed = 0;
     // A fixed count, so that a GPU waits for all the loads at once.
-    constexpr int kCopies = kKinship == Kinship::kNone ? 1 : kWordBits;
 #ifdef __CUDA_ARCH__
 #pragma unroll 16
 #endif
-    for (int copy = kCopies - 1; copy >= 0; --copy) {
+    for (int copy = kWordBits - 1; copy >= 0; --copy) {
       passed = 2 * passed + tables.fine_test(mark_of(copy));
     }
     passed &= UINT32_MAX >> (kWordBits - count);
@@ -84,14 +82,12 @@ struct RetryScan {
   DOWSER_HD uint32_t windows_with_retry(const Bundle& bundle, const uint32_t* seed_offsets,
                                         int32_t x, int32_t z) const {
     if constexpr (kKinship != Kinship::kNone) {
-      return copies_with_retry<kKinship>(bundle.chunk_at(0, x, z), seed_offsets,
-                                         bundle.window_count);
+      return copies_with_retry(bundle.chunk_at(0, x, z), seed_offsets, bundle.window_count);
     } else {
-      const uint32_t no_offset = 0;
       uint32_t windows = 0;
       for (int window = 0; window < bundle.window_count; ++window) {
-        windows |= copies_with_retry<kKinship>(bundle.chunk_at(window, x, z), &no_offset, 1)
-                   << window;
+        const ChunkCopies start(bundle.chunk_at(window, x, z));
+        if (has_retry(bedrock::CycleLocator(start.low()), start.high(0))) windows |= 1U << window;
       }
       return windows;
     }

@@ -320,8 +320,7 @@ __global__ void __launch_bounds__(kBlockThreads, kLeastResidentRetryBlocks)
       if (own < end) {
         const Chunk chunk = bundle.chunk_at(0, chunks.x_of(own), chunks.z_of(own));
         own_windows = kFar ? far_scan.copies_with_retry(chunk)
-                           : scan.copies_with_retry<Reader::kKinship>(chunk, seed_offsets,
-                                                                      bundle.window_count);
+                           : scan.copies_with_retry(chunk, seed_offsets, bundle.window_count);
       }
       for_each_bit(__ballot_sync(kAllLanes, own_windows != 0), [&](uint32_t finder) {
         for_each_bit(__shfl_sync(kAllLanes, own_windows, finder), [&](uint32_t window) {
